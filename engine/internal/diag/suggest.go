@@ -1,0 +1,41 @@
+package diag
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/agext/levenshtein"
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Nearest finds the known name that a misspelt one most likely means.
+func Nearest(name string, known iter.Seq[string]) (string, bool) {
+	// Two edits turn one short name into any other.
+	nearest, least := "", min(2, (len(name)+1)/2)+1
+	for candidate := range known {
+		distance := levenshtein.Distance(name, candidate, nil)
+		if distance < least || (distance == least && nearest != "" && candidate < nearest) {
+			nearest, least = candidate, distance
+		}
+	}
+	return nearest, nearest != ""
+}
+
+// Suggest adds "Did you mean" and its fix to diagnostics about a name, if a known name is near it.
+// The range holds the name alone, after a dot, or in quotes.
+func Suggest(diags hcl.Diagnostics, at hcl.Range, name string, known iter.Seq[string]) hcl.Diagnostics {
+	nearest, ok := Nearest(name, known)
+	if !ok {
+		return diags
+	}
+	for _, diagnostic := range diags {
+		diagnostic.Detail += fmt.Sprintf(" Did you mean %q?", nearest)
+	}
+	switch at.End.Byte - at.Start.Byte - len(name) {
+	case 1:
+		nearest = "." + nearest
+	case 2:
+		nearest = `"` + nearest + `"`
+	}
+	return WithFix(diags, at, nearest)
+}

@@ -1,0 +1,224 @@
+// Package plan turns a configuration, a state and providers into changes. It decides actions, and
+// leaves the order of evaluation to eval and what a provider would do to the provider.
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// Mode is what a plan sets out to do.
+type Mode string
+
+// The modes, spelt as in the JavaScript API.
+const (
+	Normal      Mode = "normal"
+	Destroy     Mode = "destroy"
+	RefreshOnly Mode = "refresh-only"
+)
+
+// Goal is what the user asked of a plan.
+type Goal struct {
+	Mode     Mode
+	Targets  []addrs.Target
+	Excludes []addrs.Target
+	Replace  []addrs.ResourceInstance
+}
+
+// Plan is what would be done. Its lists are sorted by address.
+type Plan struct {
+	Goal
+	// Preview is set on a plan made offline. It can be shown, and never applied.
+	Preview bool
+	// Refreshed is set if the objects were read anew before planning.
+	Refreshed bool
+	Workspace string
+	Timestamp time.Time
+	// Variables are the root module's, as given and before conversion, or else their defaults.
+	// Sensitive and ephemeral ones are marked.
+	Variables map[string]cty.Value
+
+	// Changes has an entry for each managed object, unchanged ones too, and each deferred read.
+	Changes []*Change
+	// Drift is what a refresh found changed or gone.
+	Drift   []*Change
+	Outputs []*OutputChange
+	// Data lists the data sources that are not deferred.
+	Data      []*DataResult
+	Undecided []Undecided
+	Checks    []*Check
+
+	// Prior is the state that the changes start from: moved, refreshed, and with data sources read.
+	Prior *state.State
+}
+
+// Action is what happens to an object or an output.
+type Action string
+
+// The actions.
+const (
+	NoOp             Action = "no-op"
+	Create           Action = "create"
+	Read             Action = "read"
+	Update           Action = "update"
+	Delete           Action = "delete"
+	DeleteThenCreate Action = "delete-create"
+	CreateThenDelete Action = "create-delete"
+	Forget           Action = "forget"
+)
+
+// IsReplace reports whether one object is destroyed and another created.
+func (a Action) IsReplace() bool { return a == DeleteThenCreate || a == CreateThenDelete }
+
+// Destroys reports whether an object is destroyed.
+func (a Action) Destroys() bool { return a == Delete || a.IsReplace() }
+
+// Reason explains an action, spelt as action_reason in plan JSON.
+type Reason string
+
+// The reasons.
+const (
+	ReplaceBecauseTainted      Reason = "replace_because_tainted"
+	ReplaceBecauseCannotUpdate Reason = "replace_because_cannot_update"
+	ReplaceByRequest           Reason = "replace_by_request"
+	ReplaceByTriggers          Reason = "replace_by_triggers"
+
+	DeleteBecauseNoResourceConfig Reason = "delete_because_no_resource_config"
+	DeleteBecauseWrongRepetition  Reason = "delete_because_wrong_repetition"
+	DeleteBecauseCountIndex       Reason = "delete_because_count_index"
+	DeleteBecauseEachKey          Reason = "delete_because_each_key"
+	DeleteBecauseEnabledFalse     Reason = "delete_because_enabled_false"
+	DeleteBecauseNoModule         Reason = "delete_because_no_module"
+	DeleteBecauseNoMoveTarget     Reason = "delete_because_no_move_target"
+
+	ReadBecauseConfigUnknown     Reason = "read_because_config_unknown"
+	ReadBecauseDependencyPending Reason = "read_because_dependency_pending"
+	ReadBecauseCheckNested       Reason = "read_because_check_nested"
+)
+
+// Uncertainty says in what way a preview cannot be sure of an action. It is empty when it can.
+type Uncertainty string
+
+const (
+	// UpdateOrReplace is a sure change that may or may not replace. Its action is a replacement.
+	UpdateOrReplace Uncertainty = "update-or-replace"
+	// MayChange hangs on what is not readable offline. Its action is the one that its unknowns give.
+	MayChange Uncertainty = "may-change"
+)
+
+// Change is what happens to one object.
+type Change struct {
+	Addr addrs.ResourceInstance
+	// MovedFrom is the address in the stored state, if that was another.
+	MovedFrom *addrs.ResourceInstance
+	Deposed   string
+	Provider  addrs.ProviderInstance
+	// Type holds the schema and the grade. A plan read from another tool's file has no schema.
+	Type *provider.Type
+
+	Action      Action
+	Reason      Reason
+	Uncertainty Uncertainty
+	// Before and After carry sensitive marks, the schema's included. Each is null where there is no object.
+	Before, After cty.Value
+	// ReplacePaths force the replacement; MayReplacePaths might.
+	ReplacePaths, MayReplacePaths []cty.Path
+	// Doubts gives, for each top-level argument that holds something not readable offline, the
+	// address of what could not be read. Other unknowns are known after apply.
+	Doubts map[string]string
+	// Triggers are the instances that fired replace_triggered_by, or whose changes defer a read.
+	Triggers []addrs.ResourceInstance
+	// Import is set if an import block adopts the object.
+	Import *provider.ImportRequest
+
+	// Private is the provider's data for the change.
+	Private []byte
+	// CreateBeforeDestroy is the setting in force, whether written, spread from a dependent or stored.
+	CreateBeforeDestroy bool
+}
+
+// OutputChange is what happens to one output of the root module. Delete means that it is pruned.
+type OutputChange struct {
+	Name   string
+	Action Action
+	// Before and After are unmarked, and null where there is no value.
+	Before, After cty.Value
+	// BeforeSensitive is the stored flag, and AfterSensitive the declared one.
+	BeforeSensitive, AfterSensitive bool
+	// Doubt is the address of what is not readable offline, if After holds an unknown from it.
+	Doubt string
+}
+
+// DataResult is a data source that needs no apply to be read, and where its value came from.
+type DataResult struct {
+	Addr     addrs.ResourceInstance
+	Provider addrs.ProviderInstance
+	Type     *provider.Type
+	// Value carries sensitive marks.
+	Value cty.Value
+	From  provider.DataOrigin
+	// Override is the override_data block to paste, for a source that is unreadable.
+	Override string
+}
+
+// Undecided is a resource or module call whose instances cannot be worked out offline.
+type Undecided struct {
+	// Addr has no key in its last step.
+	Addr addrs.Target
+	// Cause is a sentence that says why, and what would decide it.
+	Cause string
+	Range hcl.Range
+	// Objects are the ones in the state that it covers. The plan says nothing of their fate.
+	Objects []addrs.ResourceInstance
+}
+
+// CheckStatus is the outcome of conditions, spelt as in plan JSON and states.
+type CheckStatus string
+
+// The statuses.
+const (
+	CheckPass    CheckStatus = "pass"
+	CheckFail    CheckStatus = "fail"
+	CheckError   CheckStatus = "error"
+	CheckUnknown CheckStatus = "unknown"
+)
+
+// Check is the outcome of all the conditions in one block.
+type Check struct {
+	// Kind is "resource", "output_value", "check" or "var".
+	Kind   string
+	Module addrs.Module
+	// Resource is set for a resource, and Name for the other kinds.
+	Resource  addrs.Resource
+	Name      string
+	Status    CheckStatus
+	Instances []CheckInstance
+}
+
+// CheckInstance is the outcome for one instance of a block.
+type CheckInstance struct {
+	Module   addrs.ModuleInstance
+	Key      addrs.Key
+	Status   CheckStatus
+	Failures []string
+}
+
+// Complete reports whether the plan says what happens to everything that it was asked about.
+func (p *Plan) Complete() bool { return len(p.Undecided) == 0 }
+
+// HasChanges reports whether an apply could change an object or the state's content.
+func (p *Plan) HasChanges() bool {
+	return !p.Complete() ||
+		(p.Mode == RefreshOnly && len(p.Drift) > 0) ||
+		slices.ContainsFunc(p.Outputs, func(output *OutputChange) bool { return output.Action != NoOp }) ||
+		slices.ContainsFunc(p.Changes, func(change *Change) bool {
+			return change.Action != NoOp || change.MovedFrom != nil || change.Import != nil
+		})
+}

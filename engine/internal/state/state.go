@@ -1,0 +1,100 @@
+// Package state holds a version 4 state in memory, and reads and writes its JSON. Attributes stay
+// JSON until a provider decodes them, and fields that planlens does not know are carried through.
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// State is a state. It is not safe to change it while anything else uses it.
+type State struct {
+	Lineage string
+	Serial  uint64
+	// WriterVersion is the terraform_version field.
+	WriterVersion string
+	Outputs       map[string]Output
+	CheckResults  json.RawMessage
+
+	objects map[objectKey]*Object
+	extra   fields
+}
+
+// Output is the stored value of a root module's output.
+type Output struct {
+	// Value is unmarked.
+	Value     cty.Value
+	Sensitive bool
+
+	extra fields
+}
+
+// Object is the current or a deposed object of a resource instance. States share their objects, so
+// change a copy and Put that.
+type Object struct {
+	Addr addrs.ResourceInstance
+	// Deposed is the key of an object that a replacement has set aside, and empty for a current one.
+	Deposed  string
+	Provider addrs.ProviderInstance
+	Tainted  bool
+
+	SchemaVersion int64
+	Attributes    json.RawMessage
+	// FlatAttributes stands in for Attributes in an object last written before Terraform 0.12.
+	FlatAttributes map[string]string
+	SensitivePaths []cty.Path
+	Private        []byte
+
+	Identity        json.RawMessage
+	IdentityVersion int64
+
+	Dependencies        []addrs.ConfigResource
+	CreateBeforeDestroy bool
+
+	extra, resourceExtra fields
+}
+
+type objectKey struct{ addr, deposed string }
+
+// New makes an empty state with no lineage.
+func New() *State {
+	return &State{Outputs: map[string]Output{}, objects: map[objectKey]*Object{}}
+}
+
+// Clone makes a state that can change without changing s.
+func (s *State) Clone() *State {
+	clone := *s
+	clone.Outputs, clone.objects = maps.Clone(s.Outputs), maps.Clone(s.objects)
+	return &clone
+}
+
+// IsEmpty reports whether the state holds no object and no output.
+func (s *State) IsEmpty() bool { return len(s.objects) == 0 && len(s.Outputs) == 0 }
+
+// Get finds an instance's current object, or with a key a deposed one. It is nil if there is none.
+func (s *State) Get(addr addrs.ResourceInstance, deposed string) *Object {
+	return s.objects[objectKey{addr.String(), deposed}]
+}
+
+// Put stores an object, in place of any with the same address and deposed key.
+func (s *State) Put(object *Object) {
+	s.objects[objectKey{object.Addr.String(), object.Deposed}] = object
+}
+
+// Remove drops an object, if it is there.
+func (s *State) Remove(addr addrs.ResourceInstance, deposed string) {
+	delete(s.objects, objectKey{addr.String(), deposed})
+}
+
+// Objects lists all objects by address, each current one before its deposed ones.
+func (s *State) Objects() []*Object {
+	return slices.SortedFunc(maps.Values(s.objects), func(a, b *Object) int {
+		return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed))
+	})
+}

@@ -1,0 +1,210 @@
+// Package workdir is the one way in which a plan reads files. It resolves the paths that a
+// configuration uses against a file system that it is given, and remembers every answer, so that one
+// run sees one version of each file and a saved plan can hold all that was read.
+package workdir
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+	"sync"
+)
+
+// ErrOutside is the cause when a path leaves the files that were given. Whether such a file exists is
+// not known, so it never counts as missing.
+var ErrOutside = errors.New("it is outside the files that planlens was given")
+
+// Place says where a root module stands. All its paths use forward slashes.
+type Place struct {
+	// Root is the root module's folder within the file system, or ".".
+	Root string
+	// Dir is the absolute name of that folder, against which abspath resolves.
+	Dir string
+	// Cwd is path.cwd. It differs from Dir only under -chdir.
+	Cwd string
+	// Home is what ~ stands for, or empty if that is not known.
+	Home string
+}
+
+// Kind says what a path names. Symbolic links are followed.
+type Kind string
+
+// The kinds.
+const (
+	Missing   Kind = "missing"
+	File      Kind = "file"
+	Directory Kind = "directory"
+	Special   Kind = "special"
+)
+
+// Entry is a name in a folder.
+type Entry struct {
+	Name string
+	Kind Kind
+}
+
+// Snapshot holds every answer that a Folder gave, by path within the file system.
+type Snapshot struct {
+	Place    Place
+	Contents map[string][]byte
+	Kinds    map[string]Kind
+	Listings map[string][]Entry
+}
+
+// Folder reads files by paths that are absolute or relative to the root module. It is safe for
+// concurrent use, and callers must not change what it returns.
+type Folder struct {
+	files fs.FS
+
+	mutex sync.Mutex
+	seen  Snapshot
+}
+
+// New reads from files, in which the root module stands at the given place.
+func New(files fs.FS, place Place) *Folder {
+	return Replay(Snapshot{Place: place}, files)
+}
+
+// Replay answers from a snapshot, and from files for what the snapshot does not hold.
+func Replay(snapshot Snapshot, files fs.FS) *Folder {
+	return &Folder{files: files, seen: snapshot.clone()}
+}
+
+// Place is where the root module stands.
+func (f *Folder) Place() Place { return f.seen.Place }
+
+// Snapshot gives all that has been read so far.
+func (f *Folder) Snapshot() Snapshot {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.seen.clone()
+}
+
+func (s Snapshot) clone() Snapshot {
+	clone := Snapshot{s.Place, map[string][]byte{}, map[string]Kind{}, map[string][]Entry{}}
+	maps.Copy(clone.Contents, s.Contents)
+	maps.Copy(clone.Kinds, s.Kinds)
+	maps.Copy(clone.Listings, s.Listings)
+	return clone
+}
+
+// ReadFile gives a file's bytes. The error for a missing file is fs.ErrNotExist.
+func (f *Folder) ReadFile(name string) ([]byte, error) {
+	return remember(f, f.seen.Contents, name, func(inside string) ([]byte, error) {
+		switch kind, err := f.kindOf(inside); {
+		case err != nil:
+			return nil, err
+		case kind == Missing:
+			return nil, fs.ErrNotExist
+		case kind != File:
+			return nil, errors.New("it is not a regular file")
+		}
+		return fs.ReadFile(f.files, inside)
+	})
+}
+
+// Kind says what a path names.
+func (f *Folder) Kind(name string) (Kind, error) {
+	return remember(f, f.seen.Kinds, name, f.kindOf)
+}
+
+// List gives a folder's entries in name order. The error for a missing folder is fs.ErrNotExist.
+func (f *Folder) List(name string) ([]Entry, error) {
+	return remember(f, f.seen.Listings, name, func(inside string) ([]Entry, error) {
+		found, err := fs.ReadDir(f.files, inside)
+		if err != nil {
+			return nil, err
+		}
+		entries := make([]Entry, len(found))
+		for i, entry := range found {
+			entries[i] = Entry{entry.Name(), kindOfMode(entry.Type())}
+			if entry.Type()&fs.ModeSymlink != 0 {
+				// A link that cannot be followed is listed, and fails when it is read.
+				entries[i].Kind, _ = f.kindOf(path.Join(inside, entry.Name()))
+			}
+		}
+		return entries, nil
+	})
+}
+
+func (f *Folder) kindOf(inside string) (Kind, error) {
+	info, err := fs.Stat(f.files, inside)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Missing, nil
+	case err != nil:
+		return Missing, err
+	}
+	return kindOfMode(info.Mode()), nil
+}
+
+func kindOfMode(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsDir():
+		return Directory
+	case mode.IsRegular():
+		return File
+	}
+	return Special
+}
+
+func remember[T any](f *Folder, seen map[string]T, name string, ask func(inside string) (T, error)) (answer T, err error) {
+	inside, err := f.resolve(name)
+	if err != nil {
+		return answer, err
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	answer, ok := seen[inside]
+	if ok {
+		return answer, nil
+	}
+	if answer, err = ask(inside); err != nil {
+		// The caller names the path as the user wrote it.
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err
+		}
+		return answer, err
+	}
+	seen[inside] = answer
+	return answer, nil
+}
+
+// Abs makes a path absolute, as abspath does.
+func (f *Folder) Abs(name string) string {
+	if isAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(f.Place().Dir, name)
+}
+
+func isAbs(name string) bool {
+	hasDrive := len(name) > 2 && name[1:3] == ":/"
+	return path.IsAbs(name) || hasDrive
+}
+
+// resolve turns a configuration's path into one within the file system.
+func (f *Folder) resolve(name string) (string, error) {
+	place := f.Place()
+	if isAbs(name) {
+		name = relative(place.Dir, path.Clean(name))
+	}
+	inside := path.Join(place.Root, name)
+	if !fs.ValidPath(inside) {
+		return "", ErrOutside
+	}
+	return inside, nil
+}
+
+func relative(from, to string) string {
+	up := "."
+	for from = path.Clean(from); from != "/" && from != "."; from = path.Dir(from) {
+		if rest, ok := strings.CutPrefix(to+"/", from+"/"); ok {
+			return path.Join(up, rest)
+		}
+		up = path.Join(up, "..")
+	}
+	return path.Join(up, to)
+}
