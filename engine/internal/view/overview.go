@@ -1,0 +1,182 @@
+// Package view turns a plan or a state into the one display model that the terminal, Markdown and the
+// page all draw. Everything in the model is masked, and holds no character that a terminal acts on:
+// whoever draws it only has to escape it for their own medium.
+//
+// The Overview is cheap, with one light Row for each object. The rest is worked out on demand.
+// In JSON a field is left out when it is empty.
+package view
+
+// Overview is all that is on screen before anything is opened.
+type Overview struct {
+	Kind Kind `json:"kind"`
+	// Headline is the one sentence that sums it up, such as "Plan: 1 to add, 0 to change, 0 to destroy."
+	Headline string `json:"headline"`
+	// Notes say what the reader must know to trust it: that nothing was refreshed, or that it is targeted.
+	Notes []string `json:"notes,omitempty"`
+	// Incomplete is set if anything is undecided.
+	Incomplete bool   `json:"incomplete,omitempty"`
+	HasChanges bool   `json:"hasChanges,omitempty"`
+	Counts     Counts `json:"counts"`
+
+	// Undecided items are drawn before all else.
+	Undecided []Undecided `json:"undecided,omitempty"`
+	// Rows has each object by address, unchanged ones too.
+	Rows []Row `json:"rows,omitempty"`
+	// Drift is what a refresh found changed or gone.
+	Drift   []Row    `json:"drift,omitempty"`
+	Outputs []Output `json:"outputs,omitempty"`
+	// Data says where the result of each data source that is not deferred came from.
+	Data []DataSource `json:"data,omitempty"`
+	// Unreadable has each data block that cannot be read offline once, however many instances it has.
+	Unreadable []Unreadable `json:"unreadable,omitempty"`
+	Checks     []Check      `json:"checks,omitempty"`
+	// Providers says who answered for the rows.
+	Providers []Provider `json:"providers,omitempty"`
+}
+
+// Kind says what an overview is of.
+type Kind string
+
+// The kinds.
+const (
+	KindPlan    Kind = "plan"
+	KindPreview Kind = "preview"
+	KindState   Kind = "state"
+)
+
+// Action is what happens to an object, an output or a part of a value.
+type Action string
+
+// The actions. Parts of values and outputs have only the first four; a deleted output is pruned.
+const (
+	NoOp    Action = "no-op"
+	Create  Action = "create"
+	Update  Action = "update"
+	Delete  Action = "delete"
+	Replace Action = "replace"
+	// UpdateOrReplace is a sure change, of which it is not known whether it replaces.
+	UpdateOrReplace Action = "update-or-replace"
+	Read            Action = "read"
+	Forget          Action = "forget"
+)
+
+// Destroys reports whether an object is or might be destroyed.
+func (a Action) Destroys() bool { return a == Delete || a == Replace || a == UpdateOrReplace }
+
+// Counts gives the number of rows of each sort. A row that may change counts as that alone.
+type Counts struct {
+	Create          int `json:"create"`
+	Update          int `json:"update"`
+	Replace         int `json:"replace"`
+	Delete          int `json:"delete"`
+	UpdateOrReplace int `json:"updateOrReplace"`
+	MayChange       int `json:"mayChange"`
+	Read            int `json:"read"`
+	Forget          int `json:"forget"`
+	Unchanged       int `json:"unchanged"`
+	// Move and Import count rows that are also counted above.
+	Move   int `json:"move"`
+	Import int `json:"import"`
+	// Outputs counts those that change.
+	Outputs int `json:"outputs"`
+}
+
+// Row is one object.
+type Row struct {
+	// ID asks for the row's Detail. It is the address, unless the object is deposed or has drifted.
+	ID      string `json:"id"`
+	Address string `json:"address"`
+	// Module is the address of the module instance, and empty in the root.
+	Module string `json:"module,omitempty"`
+	Type   string `json:"type"`
+	Action Action `json:"action"`
+	// Phrase follows the address in a sentence: "must be replaced", "may change".
+	Phrase string `json:"phrase,omitempty"`
+	// MayChange is set if the action hangs on something that is not readable offline.
+	MayChange bool `json:"mayChange,omitempty"`
+	// CreateFirst is set if a replacement creates before it destroys.
+	CreateFirst bool `json:"createFirst,omitempty"`
+	// Forces lists the arguments that force a replacement or, for UpdateOrReplace, that might.
+	Forces    []string `json:"forces,omitempty"`
+	MovedFrom string   `json:"movedFrom,omitempty"`
+	Imported  bool     `json:"imported,omitempty"`
+	Deposed   string   `json:"deposed,omitempty"`
+	// Grade is "exact", "predicted" or "inferred", and empty for a state or another tool's plan.
+	Grade string `json:"grade,omitempty"`
+	// Origin names the pack or plugin and its version, such as "aws 6.46.0".
+	Origin string `json:"origin,omitempty"`
+}
+
+// IsChange reports whether anything happens to the object or to its entry in the state.
+func (r Row) IsChange() bool { return r.Action != NoOp || r.MovedFrom != "" || r.Imported }
+
+// Output is an output of the root module.
+type Output struct {
+	// ID asks for the output's Detail.
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Action Action `json:"action"`
+	// RenamedFrom and RenamedTo link a created output and a pruned one that have the same value.
+	RenamedFrom string `json:"renamedFrom,omitempty"`
+	RenamedTo   string `json:"renamedTo,omitempty"`
+	MayChange   bool   `json:"mayChange,omitempty"`
+	// Before and After are the values on one line, cut short. The Detail has them whole.
+	Before Text `json:"before,omitempty"`
+	After  Text `json:"after,omitempty"`
+}
+
+// Undecided is a resource or module call whose instances cannot be worked out offline.
+type Undecided struct {
+	Address string `json:"address"`
+	Cause   string `json:"cause"`
+	Place   *Place `json:"place,omitempty"`
+	// Objects are the ones in the state that it covers. The plan says nothing of their fate.
+	Objects []string `json:"objects,omitempty"`
+}
+
+// DataSource is one instance of a data source.
+type DataSource struct {
+	// ID asks for the result as a Detail.
+	ID      string `json:"id"`
+	Address string `json:"address"`
+	// From is "provider", "override", "state" or "unreadable", and Phrase says it in words.
+	From   string `json:"from"`
+	Phrase string `json:"phrase"`
+}
+
+// Unreadable is a data block that cannot be read offline.
+type Unreadable struct {
+	Address   string `json:"address"`
+	Instances int    `json:"instances"`
+	Place     *Place `json:"place,omitempty"`
+	// Override is the block to paste into OverridesFile.
+	Override string `json:"override"`
+}
+
+// OverridesFile is where a user's stand-ins for data sources go.
+const OverridesFile = "planlens.tfmock.hcl"
+
+// Check is the outcome of the conditions of one instance of a block.
+type Check struct {
+	Address string `json:"address"`
+	// Status is "pass", "fail", "error" or "unknown".
+	Status   string   `json:"status"`
+	Failures []string `json:"failures,omitempty"`
+}
+
+// Provider is one source of answers.
+type Provider struct {
+	// Name is such as "hashicorp/aws".
+	Name   string `json:"name"`
+	Grade  string `json:"grade"`
+	Origin string `json:"origin,omitempty"`
+	// Phrase says what the grade means here: "predicted from the pack for aws 6.46.0".
+	Phrase string `json:"phrase"`
+}
+
+// Place is a position in a file whose name is relative to the root module. Both numbers start at 1.
+type Place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
