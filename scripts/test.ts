@@ -1,0 +1,26 @@
+// Usage: npm test [-- STAGE...]
+import { run, runPackage } from "./commands.ts";
+import { installGolangci } from "./tools.ts";
+
+const stages: Record<string, () => void | Promise<void>> = {
+  lint() {
+    runPackage("@biomejs/biome", ["ci"]);
+    runPackage("typescript", []);
+    run("go", ["mod", "tidy", "-diff"]);
+    run(installGolangci(), ["run"]);
+  },
+  go() {
+    run("go", ["test", "./..."]);
+  },
+};
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(stages)) {
+  const stage = stages[name];
+  if (!stage) {
+    console.error(`There is no stage "${name}". The stages are ${Object.keys(stages).join(", ")}.`);
+    process.exit(1);
+  }
+  console.log(`\n== ${name}`);
+  await stage();
+}

@@ -1,0 +1,39 @@
+// Programs that the checks need and that npm does not install.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { findOnPath, goEnv, projectRoot, run, runPackage } from "./commands.ts";
+
+const golangciVersion = "2.15.0";
+
+/** Gives the path of the pinned golangci-lint, building it on first use. */
+export function installGolangci(): string {
+  const folder = join(projectRoot, ".tools", `golangci-lint-${golangciVersion}`);
+  const program = join(folder, `golangci-lint${goEnv("GOEXE")}`);
+  if (!existsSync(program)) {
+    console.log("Building golangci-lint. This takes a few minutes, once.");
+    run("go", ["install", `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`], {
+      GOBIN: folder,
+    });
+  }
+  return program;
+}
+
+/** The Chromium on PATH. Without one, Playwright uses its own. */
+export function systemChromium(): string | undefined {
+  return findOnPath("chromium", "chromium-browser", "google-chrome");
+}
+
+export function installChromium(): void {
+  if (systemChromium()) return;
+  // A bare container lacks the libraries that Playwright's own build needs, and Debian's package brings them.
+  if (process.getuid?.() === 0 && isDebian()) {
+    run("apt-get", ["update"]);
+    run("apt-get", ["install", "--yes", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
+  } else {
+    runPackage("@playwright/test", ["install", "chromium"]);
+  }
+}
+
+function isDebian(): boolean {
+  return existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+}
