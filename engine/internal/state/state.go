@@ -21,9 +21,13 @@ type State struct {
 	WriterVersion string
 	Outputs       map[string]Output
 	CheckResults  json.RawMessage
+	// Simulated is set on a state that a pretend apply made. Its objects do not exist.
+	Simulated bool
 
 	objects map[objectKey]*Object
 	extra   fields
+	// outputExtra goes by name, so that it outlasts a new value.
+	outputExtra map[string]fields
 }
 
 // Output is the stored value of a root module's output.
@@ -31,8 +35,6 @@ type Output struct {
 	// Value is unmarked.
 	Value     cty.Value
 	Sensitive bool
-
-	extra fields
 }
 
 // Object is the current or a deposed object of a resource instance. States share their objects, so
@@ -82,10 +84,19 @@ func (s *State) Get(addr addrs.ResourceInstance, deposed string) *Object {
 	return s.objects[objectKey{addr.String(), deposed}]
 }
 
-// Put stores an object, in place of any with the same address and deposed key.
+// Put stores an object, in place of any with the same address and deposed key. It takes over that
+// one's unknown fields, unless it has its own.
 func (s *State) Put(object *Object) {
-	s.objects[objectKey{object.Addr.String(), object.Deposed}] = object
+	key := objectKey{object.Addr.String(), object.Deposed}
+	if old := s.objects[key]; old != nil && old.hasUnknownFields() && !object.hasUnknownFields() {
+		heir := *object
+		heir.extra, heir.resourceExtra = old.extra, old.resourceExtra
+		object = &heir
+	}
+	s.objects[key] = object
 }
+
+func (o *Object) hasUnknownFields() bool { return len(o.extra)+len(o.resourceExtra) > 0 }
 
 // Remove drops an object, if it is there.
 func (s *State) Remove(addr addrs.ResourceInstance, deposed string) {

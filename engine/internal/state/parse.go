@@ -1,0 +1,107 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+)
+
+// maxDepth keeps the recursive decoding of values within a browser worker's stack.
+const maxDepth = 128
+
+// Text is a state file's bytes as UTF-8 with no byte order mark. Parse's diagnostics point into it.
+func Text(data []byte) []byte {
+	// None of these transformers fails: each copies or replaces what it cannot decode.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text
+}
+
+// Parse reads a state file. An empty file and a record of the backend hold no state, and give an
+// empty one with a warning. The state is nil if there is an error.
+func Parse(filename string, data []byte) (parsed *State, diags hcl.Diagnostics) {
+	source := source{filename, Text(data)}
+	defer diag.Recover(&diags, source.at(0))
+	if len(bytes.TrimSpace(source.text)) == 0 {
+		return New(), diag.Warning(diag.Nowhere, "The state is empty",
+			"%s has nothing in it, so the plan creates everything. %s", filename, pullAdvice)
+	}
+	if offset, ok := source.exceedsDepth(maxDepth); ok {
+		return nil, diag.Error(source.at(offset), "The state is nested too deeply",
+			"planlens reads values up to %d levels deep.", maxDepth)
+	}
+
+	var file fileJSON
+	if !decodesExactly(source.text, &file) || file.Version != formatVersion {
+		if diags := source.identify(); diags.HasErrors() {
+			return nil, diags
+		} else if len(diags) > 0 {
+			return New(), diags
+		}
+		file = fileJSON{}
+		if err := json.Unmarshal(source.text, &file); err != nil {
+			return nil, source.explain(err)
+		}
+		if err := file.keepUnknownFields(source.text); err != nil {
+			return nil, source.explain(err)
+		}
+	}
+	return file.state(source)
+}
+
+// decodesExactly reports whether file now holds all that the text says.
+func decodesExactly(text []byte, file *fileJSON) bool {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(file) == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) == 0
+}
+
+func (file *fileJSON) state(source source) (*State, hcl.Diagnostics) {
+	s := New()
+	s.Lineage, s.Serial, s.WriterVersion = file.Lineage, file.Serial, file.TerraformVersion
+	s.Simulated = file.Simulated
+	s.CheckResults, s.extra, s.outputExtra = unlessNull(file.CheckResults), file.extra, map[string]fields{}
+	for _, name := range slices.Sorted(maps.Keys(file.Outputs)) {
+		output, err := file.Outputs[name].output()
+		if err != nil {
+			return nil, diag.Error(source.member("outputs", name), "Invalid output in the state",
+				"The output %q cannot be read: %v. %s", name, err, restoreAdvice)
+		}
+		s.Outputs[name], s.outputExtra[name] = output, file.Outputs[name].extra
+	}
+	reader := newResourceReader(s)
+	for i, resource := range file.Resources {
+		if err := reader.read(resource); err != nil {
+			return nil, diag.Error(source.member("resources", i), "Invalid resource in the state",
+				"The resource %q cannot be read: %v. %s", resource.Type+"."+resource.Name, err, restoreAdvice)
+		}
+	}
+	return s, nil
+}
+
+func (o outputJSON) output() (Output, error) {
+	if o.Type == nil || o.Value == nil {
+		return Output{}, errors.New(`it needs both a "value" and a "type"`)
+	}
+	ty, err := ctyjson.UnmarshalType(o.Type)
+	if err != nil {
+		return Output{}, err
+	}
+	value, err := ctyjson.Unmarshal(o.Value, ty)
+	return Output{value, o.Sensitive}, err
+}
+
+func unlessNull(raw json.RawMessage) json.RawMessage {
+	if string(raw) == "null" {
+		return nil
+	}
+	return raw
+}

@@ -1,0 +1,80 @@
+package state
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/marks"
+)
+
+// SetValue stores a value as the object's attributes, and its sensitive marks as paths. The type is
+// the one that the schema implies. A state cannot hold unknowns, so they are stored as null.
+func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
+	plain, sensitive := marks.Split(value, marks.Sensitive)
+	if !plain.IsWhollyKnown() {
+		plain = cty.UnknownAsNull(plain)
+	}
+	attributes, err := ctyjson.Marshal(plain, ty)
+	if err != nil {
+		return fmt.Errorf("the value of %s cannot be stored: %w", o.Addr, err)
+	}
+	slices.SortFunc(sensitive, func(a, b cty.Path) int { return strings.Compare(addrs.FormatPath(a), addrs.FormatPath(b)) })
+	o.Attributes, o.FlatAttributes, o.SensitivePaths = attributes, nil, sensitive
+	return nil
+}
+
+func readPaths(stored [][]stepJSON) ([]cty.Path, error) {
+	var paths []cty.Path
+	for _, steps := range stored {
+		path := make(cty.Path, len(steps))
+		for i, step := range steps {
+			var err error
+			if path[i], err = readStep(step); err != nil {
+				return nil, fmt.Errorf("a path in sensitive_attributes is invalid: %w", err)
+			}
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func readStep(step stepJSON) (cty.PathStep, error) {
+	switch step.Type {
+	case stepAttribute:
+		var name string
+		err := json.Unmarshal(step.Value, &name)
+		return cty.GetAttrStep{Name: name}, err
+	case stepIndex:
+		key, err := ctyjson.Unmarshal(step.Value, cty.DynamicPseudoType)
+		return cty.IndexStep{Key: key}, err
+	}
+	return nil, fmt.Errorf("the step type %q is not known", step.Type)
+}
+
+func writePaths(paths []cty.Path) (_ [][]stepJSON, err error) {
+	stored := make([][]stepJSON, len(paths))
+	for i, path := range paths {
+		stored[i] = make([]stepJSON, len(path))
+		for j, step := range path {
+			if stored[i][j], err = writeStep(step); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return stored, nil
+}
+
+func writeStep(step cty.PathStep) (stepJSON, error) {
+	if attribute, ok := step.(cty.GetAttrStep); ok {
+		name, err := json.Marshal(attribute.Name)
+		return stepJSON{stepAttribute, name}, err
+	}
+	key, err := ctyjson.Marshal(step.(cty.IndexStep).Key, cty.DynamicPseudoType)
+	return stepJSON{stepIndex, key}, err
+}
