@@ -1,0 +1,78 @@
+package planjson
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+type check struct {
+	Address   checkAddress     `json:"address"`
+	Status    plan.CheckStatus `json:"status"`
+	Instances []checkInstance  `json:"instances,omitempty"`
+}
+
+type checkInstance struct {
+	Address  checkAddress     `json:"address"`
+	Status   plan.CheckStatus `json:"status"`
+	Problems []problem        `json:"problems,omitempty"`
+}
+
+// checkAddress names a block, or with Module and InstanceKey alone one of its instances.
+type checkAddress struct {
+	InstanceKey any        `json:"instance_key,omitempty"`
+	Kind        string     `json:"kind,omitempty"`
+	Mode        addrs.Mode `json:"mode,omitempty"`
+	Module      string     `json:"module,omitempty"`
+	Name        string     `json:"name,omitempty"`
+	ToDisplay   string     `json:"to_display"`
+	Type        string     `json:"type,omitempty"`
+}
+
+type problem struct {
+	Message string `json:"message"`
+}
+
+func checksOf(checks []*plan.Check) []check {
+	out := make([]check, len(checks))
+	for i, c := range checks {
+		out[i] = check{Status: c.Status, Address: checkAddress{
+			Kind: c.Kind, Mode: c.Resource.Mode, Type: c.Resource.Type, Name: cmp.Or(c.Name, c.Resource.Name),
+			Module: c.Module.String(), ToDisplay: c.Module.Qualify(checkedName(c, nil)),
+		}}
+		for _, checked := range c.Instances {
+			out[i].Instances = append(out[i].Instances, checkInstanceOf(c, checked))
+		}
+		slices.SortFunc(out[i].Instances, func(a, b checkInstance) int { return a.Address.compare(b.Address) })
+	}
+	slices.SortFunc(out, func(a, b check) int { return a.Address.compare(b.Address) })
+	return out
+}
+
+func checkInstanceOf(c *plan.Check, checked plan.CheckInstance) checkInstance {
+	out := checkInstance{Status: checked.Status, Address: checkAddress{
+		InstanceKey: checked.Key, Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(checkedName(c, checked.Key)),
+	}}
+	for _, message := range slices.Sorted(slices.Values(checked.Failures)) {
+		out.Problems = append(out.Problems, problem{message})
+	}
+	return out
+}
+
+func (a checkAddress) compare(other checkAddress) int {
+	return cmp.Compare(a.ToDisplay, other.ToDisplay)
+}
+
+// checkedName names what is checked, within its module.
+func checkedName(c *plan.Check, key addrs.Key) string {
+	switch c.Kind {
+	case "resource":
+		return addrs.ResourceInstance{Resource: c.Resource, Key: key}.String()
+	case "output_value":
+		return "output." + c.Name
+	default:
+		return c.Kind + "." + c.Name
+	}
+}

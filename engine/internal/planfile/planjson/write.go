@@ -1,0 +1,226 @@
+package planjson
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/untyped"
+)
+
+// Write gives a plan's JSON on one line. It holds secrets in the clear, flagged as sensitive.
+func Write(p *plan.Plan) ([]byte, error) {
+	w := newWriter()
+	document := planDocument{
+		FormatVersion:    planFormat,
+		TerraformVersion: languageVersion,
+		Variables:        w.variables(p.Variables),
+		Checks:           checksOf(p.Checks),
+		Applyable:        p.HasChanges() && p.Complete() && !p.Preview,
+		Complete:         p.Complete() && len(p.Targets)+len(p.Excludes) == 0,
+		Planlens:         additionsOf(p),
+	}
+	if !p.Timestamp.IsZero() {
+		document.Timestamp = p.Timestamp.UTC().Format(time.RFC3339)
+	}
+	for _, drift := range p.Drift {
+		if drift.Action != plan.NoOp || p.Mode == plan.RefreshOnly {
+			entry, _, _ := w.resourceChange(drift)
+			document.ResourceDrift = append(document.ResourceDrift, entry)
+		}
+	}
+	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p.Changes)
+	document.OutputChanges, document.PlannedValues.Outputs = w.outputChanges(p.Outputs)
+	if p.Prior != nil && !p.Prior.IsEmpty() {
+		for _, data := range p.Data {
+			w.decoded[objectKey{data.Addr.String(), ""}] = w.spread(data.Addr.String(), data.Value)
+		}
+		document.PriorState = w.state(p.Prior)
+		document.PriorState.TerraformVersion = document.TerraformVersion
+	}
+	return w.finish(document)
+}
+
+type objectKey struct{ address, deposed string }
+
+// writer keeps the first error, so that the document can be built in straight lines.
+type writer struct {
+	// decoded holds the prior objects that the plan has read with their schemas.
+	decoded map[objectKey]*spread
+	decoder untyped.Decoder
+	err     error
+}
+
+func newWriter() *writer { return &writer{decoded: map[objectKey]*spread{}} }
+
+func (w *writer) fail(subject string, err error) {
+	if err != nil && w.err == nil {
+		w.err = fmt.Errorf("%s cannot be written as JSON: %w", subject, err)
+	}
+}
+
+func (w *writer) spread(subject string, value cty.Value) *spread {
+	out := spreadOf(value)
+	w.fail(subject, out.err)
+	return out
+}
+
+func (w *writer) finish(document any) ([]byte, error) {
+	if w.err != nil {
+		return nil, w.err
+	}
+	return json.Marshal(document)
+}
+
+func (w *writer) variables(given map[string]cty.Value) map[string]variable {
+	variables := map[string]variable{}
+	for name, value := range given {
+		if !value.HasMarkDeep(marks.Ephemeral) {
+			variables[name] = variable{w.spread("var."+name, value).known}
+		}
+	}
+	return variables
+}
+
+func (w *writer) resourceChanges(changes []*plan.Change) ([]resourceChange, *module) {
+	entries := make([]resourceChange, len(changes))
+	planned := newModuleTree()
+	for i, c := range changes {
+		entry, before, after := w.resourceChange(c)
+		entries[i] = entry
+		if !c.Before.IsNull() {
+			w.decoded[objectKey{entry.Address, c.Deposed}] = before
+		}
+		if c.Deposed == "" && c.Action != plan.Delete {
+			object := resourceOf(entry.instance, after)
+			if c.Type != nil {
+				object.SchemaVersion = c.Type.Version
+			}
+			planned.add(c.Addr.Module, object)
+		}
+	}
+	planned.sortResourcesAsText()
+	return entries, planned.root()
+}
+
+func (w *writer) resourceChange(c *plan.Change) (entry resourceChange, before, after *spread) {
+	entry = resourceChange{
+		instance:      instanceOf(c.Addr, c.Provider),
+		ModuleAddress: c.Addr.Module.String(),
+		Deposed:       c.Deposed,
+		ActionReason:  c.Reason,
+	}
+	before, after = w.spread(entry.Address, c.Before), w.spread(entry.Address, c.After)
+	entry.Change = changeOf(c.Action, before, after, json.RawMessage("{}"))
+	entry.Change.ReplacePaths = pathsOf(c.ReplacePaths)
+	if c.MovedFrom != nil {
+		entry.PreviousAddress = c.MovedFrom.String()
+	}
+	if c.Import != nil {
+		entry.Change.Importing = &importing{ID: c.Import.ID}
+		if !c.Import.Identity.IsNull() {
+			entry.Change.Importing.Identity = w.spread(entry.Address, c.Import.Identity).known
+		}
+	}
+	return entry, before, after
+}
+
+// changeOf builds a change. allKnown is what after_unknown says when there is no unknown.
+func changeOf(action plan.Action, before, after *spread, allKnown json.RawMessage) change {
+	out := change{
+		Actions: []string{string(action)},
+		Before:  before.known, BeforeSensitive: before.sensitive,
+		AfterUnknown: allKnown, AfterSensitive: after.sensitive,
+	}
+	if action.IsReplace() {
+		out.Actions = strings.Split(string(action), "-")
+	}
+	if after.hasUnknown {
+		out.AfterUnknown = after.unknown
+	}
+	if !after.whollyUnknown() {
+		out.After = after.known
+	}
+	return out
+}
+
+func pathsOf(paths []cty.Path) [][]any {
+	var out [][]any
+	for _, path := range paths {
+		steps := make([]any, len(path))
+		for i, step := range path {
+			if key, ok := addrs.PathKey(step); ok {
+				steps[i] = key
+			} else if index, ok := step.(cty.IndexStep); ok {
+				steps[i] = json.RawMessage(spreadOf(index.Key).known)
+			}
+		}
+		out = append(out, steps)
+	}
+	return out
+}
+
+func (w *writer) outputChanges(outputs []*plan.OutputChange) (map[string]change, map[string]output) {
+	changes, planned := map[string]change{}, map[string]output{}
+	for _, o := range outputs {
+		subject := "output." + o.Name
+		after := w.spread(subject, o.After)
+		entry := changeOf(o.Action, w.spread(subject, o.Before), after, jsonFalse)
+		// A value that is or was secret is flagged on both sides: the other one may well be the same.
+		sensitive := o.BeforeSensitive || o.AfterSensitive
+		entry.BeforeSensitive, entry.AfterSensitive = jsonBool(sensitive), jsonBool(sensitive)
+		changes[o.Name] = entry
+		if o.Action != plan.Delete {
+			planned[o.Name] = w.output(subject, o.After.Type(), after, sensitive)
+		}
+	}
+	return changes, planned
+}
+
+func (w *writer) output(subject string, ty cty.Type, value *spread, sensitive bool) output {
+	if value.hasUnknown {
+		return output{Sensitive: sensitive}
+	}
+	typeJSON, err := ty.MarshalJSON()
+	w.fail(subject, err)
+	return output{sensitive, typeJSON, value.known}
+}
+
+func additionsOf(p *plan.Plan) additions {
+	out := additions{p.Preview, map[string]provider.Grade{}, []uncertain{}, []undecided{}, map[string]provider.DataOrigin{}}
+	for _, c := range p.Changes {
+		if c.Type != nil && c.Type.Grade != "" {
+			out.Grades[c.Addr.String()] = c.Type.Grade
+		}
+		if c.Uncertainty != "" {
+			out.Uncertain = append(out.Uncertain, uncertain{c.Addr.String(), c.Uncertainty})
+		}
+	}
+	for _, o := range p.Outputs {
+		if o.Doubt != "" && o.Action == plan.Update {
+			out.Uncertain = append(out.Uncertain, uncertain{"output." + o.Name, plan.MayChange})
+		}
+	}
+	for _, u := range p.Undecided {
+		out.Undecided = append(out.Undecided, undecided{u.Addr.String(), u.Cause, addresses(u.Objects)})
+	}
+	for _, data := range p.Data {
+		out.Data[data.Addr.String()] = data.From
+	}
+	return out
+}
+
+func addresses[Addr fmt.Stringer](list []Addr) []string {
+	out := make([]string, len(list))
+	for i, addr := range list {
+		out[i] = addr.String()
+	}
+	return out
+}

@@ -1,0 +1,188 @@
+// Package untyped decodes values for which there is no schema. Every JSON or MessagePack map becomes
+// an object and every array a tuple, in one pass, where cty's ImpliedType and Unmarshal take a pass
+// for each level of nesting.
+package untyped
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/marks"
+)
+
+// MaxDepth bounds the nesting of a value, which is walked recursively on a worker's small stack.
+const MaxDepth = 128
+
+// ErrTooDeep is the cause when a value nests more than MaxDepth levels.
+var ErrTooDeep = fmt.Errorf("a value is nested more than %d levels deep", MaxDepth)
+
+// Lenient makes a jsontext.Decoder accept what encoding/json does, and spares it two costly checks.
+var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// Decoder decodes many values with one set of buffers and one copy of each attribute name. Its zero
+// value is ready, and it is not safe for concurrent use.
+type Decoder struct {
+	tokens jsontext.Decoder
+	names  map[string]string
+	// typed is set while decoding a state's attributes, where a value may come with its type.
+	typed bool
+}
+
+// FromJSON decodes one JSON value.
+func FromJSON(raw []byte) (cty.Value, error) { return new(Decoder).Flagged(raw, nil, nil) }
+
+// Flagged decodes a value as plan JSON spreads it over three fields. An absent value is null.
+func (d *Decoder) Flagged(raw []byte, unknown, sensitive *Flags) (cty.Value, error) {
+	if len(raw) == 0 {
+		raw = []byte("null")
+	}
+	d.tokens.Reset(bytes.NewBuffer(raw), Lenient...)
+	value, err := d.value(unknown, sensitive)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return cty.NilVal, errors.New("more text follows the JSON value")
+	}
+	return value, nil
+}
+
+func (d *Decoder) value(unknown, sensitive *Flags) (value cty.Value, err error) {
+	switch kind := d.tokens.PeekKind(); {
+	case d.tokens.StackDepth() > MaxDepth:
+		err = ErrTooDeep
+	case kind == '{':
+		value, err = d.object(unknown, sensitive)
+	case kind == '[':
+		value, err = d.tuple(unknown, sensitive)
+	default:
+		value, err = d.primitive()
+	}
+	if unknown.isSet() {
+		value = cty.DynamicVal
+	}
+	return sensitive.mark(value), err
+}
+
+func (d *Decoder) primitive() (cty.Value, error) {
+	token, err := d.tokens.ReadToken()
+	if err != nil {
+		return cty.NilVal, err
+	}
+	switch token.Kind() {
+	case '"':
+		return cty.StringVal(token.String()), nil
+	case '0':
+		return parseNumber(token.String())
+	case 't', 'f':
+		return cty.BoolVal(token.Bool()), nil
+	default:
+		return cty.NullVal(cty.DynamicPseudoType), nil
+	}
+}
+
+// parseNumber refuses a number such as 1e1000000, which would take minutes to print.
+func parseNumber(text string) (cty.Value, error) {
+	const maxDigits, maxExponent = 2000, 4096
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return cty.NumberIntVal(whole), nil
+	}
+	if len(text) <= maxDigits {
+		if value, err := cty.ParseNumberVal(text); err == nil {
+			number := value.AsBigFloat()
+			if exponent := number.MantExp(nil); !number.IsInf() && max(exponent, -exponent) <= maxExponent {
+				return value, nil
+			}
+		}
+	}
+	return cty.NilVal, fmt.Errorf("the number %.20s is out of range", text)
+}
+
+func (d *Decoder) tuple(unknown, sensitive *Flags) (cty.Value, error) {
+	var elements []cty.Value
+	_, err := d.tokens.ReadToken()
+	for i := 0; err == nil && d.tokens.PeekKind() != ']'; i++ {
+		var element cty.Value
+		element, err = d.value(unknown.element(i), sensitive.element(i))
+		elements = append(elements, element)
+	}
+	if err != nil {
+		return cty.NilVal, err
+	}
+	_, err = d.tokens.ReadToken()
+	return cty.TupleVal(elements), err
+}
+
+func (d *Decoder) object(unknown, sensitive *Flags) (cty.Value, error) {
+	if _, err := d.tokens.ReadToken(); err != nil {
+		return cty.NilVal, err
+	}
+	members, last := map[string]cty.Value{}, ""
+	for d.tokens.PeekKind() != '}' {
+		name, err := d.name()
+		if err == nil {
+			members[name], err = d.value(unknown.member(name), sensitive.member(name))
+		}
+		if err != nil {
+			return cty.NilVal, err
+		}
+		last = name
+	}
+	// Plan JSON leaves unknown members out of the value.
+	for name, flags := range unknown.allMembers() {
+		if flags.isSet() {
+			members[name] = sensitive.member(name).mark(cty.DynamicVal)
+		}
+	}
+	_, err := d.tokens.ReadToken()
+	if d.typed && d.tokens.StackDepth() > 0 && isTypedValue(members, last) {
+		return members["value"], err
+	}
+	return cty.ObjectVal(members), err
+}
+
+// isTypedValue recognises {"value": …, "type": …}, the form of an attribute whose schema allows any
+// type. An ordinary object with those two attributes has them in the other order, which is alphabetical.
+func isTypedValue(members map[string]cty.Value, last string) bool {
+	_, hasValue := members["value"]
+	if len(members) != 2 || !hasValue || last != "type" {
+		return false
+	}
+	switch ty := members["type"]; {
+	case ty.Type() == cty.String:
+		name := ty.AsString()
+		return name == "string" || name == "number" || name == "bool" || name == "dynamic"
+	default:
+		return ty.Type().IsTupleType() && ty.LengthInt() == 2
+	}
+}
+
+func (d *Decoder) name() (string, error) {
+	quoted, err := d.tokens.ReadValue()
+	if err != nil {
+		return "", err
+	}
+	name, seen := d.names[string(quoted)]
+	if !seen {
+		// The only fault left in a name that has been read is invalid UTF-8, which is replaced.
+		unquoted, _ := jsontext.AppendUnquote(nil, quoted)
+		if name = string(unquoted); d.names == nil {
+			d.names = map[string]string{}
+		}
+		d.names[string(quoted)] = name
+	}
+	return name, nil
+}
+
+func (f *Flags) mark(value cty.Value) cty.Value {
+	if f.isSet() {
+		return value.Mark(marks.Sensitive)
+	}
+	return value
+}
