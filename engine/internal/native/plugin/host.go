@@ -1,0 +1,83 @@
+package plugin
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+// Host finds the providers of a native run, and owns their processes.
+type Host struct {
+	// Folders hold plugins as .terraform/providers and -plugin-dir do.
+	Folders []string
+	// Builtin finds the built-in provider that stands in for a plugin that is not installed. It must
+	// answer only for one that can apply every type that is required.
+	Builtin func(provider.Requirement) (provider.Provider, bool)
+
+	mutex   sync.Mutex
+	running []*installed
+	// verified spares an apply from hashing again what its plan has hashed.
+	verified sync.Map
+}
+
+// Find is a provider.Source. It never gives a provider that only predicts.
+func (h *Host) Find(ctx context.Context, needed provider.Requirement) (provider.Provider, hcl.Diagnostics) {
+	found := list(h.Folders, needed.Addr)
+	candidates, diags := fitting(found, needed)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	if len(candidates) == 0 {
+		if h.Builtin != nil {
+			if builtin, ok := h.Builtin(needed); ok {
+				return builtin, nil
+			}
+		}
+		return nil, missing(h.Folders, needed, found)
+	}
+	chosen, diags := h.verify(candidates, needed.Hashes)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	opened, diags := open(ctx, chosen)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.running = append(h.running, opened)
+	return opened, nil
+}
+
+func (h *Host) verify(candidates []binary, hashes []string) (binary, hcl.Diagnostics) {
+	for _, candidate := range candidates {
+		earlier, _ := h.verified.Load(candidate.path)
+		if passed, ok := earlier.([]string); ok && slices.Equal(passed, hashes) {
+			return candidate, nil
+		}
+	}
+	chosen, diags := trusted(candidates, hashes)
+	if !diags.HasErrors() {
+		h.verified.Store(chosen.path, hashes)
+	}
+	return chosen, diags
+}
+
+// Close ends every process that has been started. The host can find providers again afterwards.
+func (h *Host) Close() {
+	h.mutex.Lock()
+	running := h.running
+	h.running = nil
+	h.mutex.Unlock()
+	var closing sync.WaitGroup
+	for _, opened := range running {
+		for _, process := range opened.processes() {
+			closing.Go(process.Close)
+		}
+	}
+	closing.Wait()
+}

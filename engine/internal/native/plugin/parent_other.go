@@ -1,0 +1,8 @@
+//go:build !linux
+
+package plugin
+
+import "syscall"
+
+// endWithParent asks for nothing: only Linux can tie a process's life to its parent's.
+func endWithParent() *syscall.SysProcAttr { return nil }
