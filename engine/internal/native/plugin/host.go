@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -14,9 +15,8 @@ import (
 type Host struct {
 	// Folders hold plugins as .terraform/providers and -plugin-dir do.
 	Folders []string
-	// Builtin finds the built-in provider that stands in for a plugin that is not installed. It must
-	// answer only for one that can apply every type that is required.
-	Builtin func(provider.Requirement) (provider.Provider, bool)
+	// Builtin finds the built-in provider that stands in for a plugin that is not installed.
+	Builtin func(addrs.Provider) (provider.Provider, bool)
 
 	mutex   sync.Mutex
 	running []*installed
@@ -33,7 +33,7 @@ func (h *Host) Find(ctx context.Context, needed provider.Requirement) (provider.
 	}
 	if len(candidates) == 0 {
 		if h.Builtin != nil {
-			if builtin, ok := h.Builtin(needed); ok {
+			if builtin, ok := h.Builtin(needed.Addr); ok {
 				return builtin, nil
 			}
 		}
@@ -65,6 +65,17 @@ func (h *Host) verify(candidates []binary, hashes []string) (binary, hcl.Diagnos
 		h.verified.Store(chosen.path, hashes)
 	}
 	return chosen, diags
+}
+
+// Versions gives the version of each plugin that is running. Built-in providers have none.
+func (h *Host) Versions() map[addrs.Provider]string {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	versions := map[addrs.Provider]string{}
+	for _, opened := range h.running {
+		versions[opened.addr] = opened.version.Original()
+	}
+	return versions
 }
 
 // Close ends every process that has been started. The host can find providers again afterwards.
