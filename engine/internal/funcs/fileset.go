@@ -1,0 +1,93 @@
+package funcs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+func (f files) set(args []cty.Value) (cty.Value, error) {
+	start := knownText(args[0])
+	pattern := path.Join(start, knownText(args[1]))
+	base, rest := doublestar.SplitPattern(pattern)
+	tree := &searchTree{folder: f.folder, base: base}
+	var names []cty.Value
+	err := doublestar.GlobWalk(tree, rest, func(match string, entry fs.DirEntry) error {
+		if !entry.Type().IsRegular() {
+			return nil
+		}
+		name, err := filepath.Rel(f.folder.Abs(start), f.folder.Abs(path.Join(base, match)))
+		names = append(names, cty.StringVal(filepath.ToSlash(name)))
+		return err
+	})
+	if err = cmp.Or(tree.outside, err); err != nil {
+		return cty.NilVal, fmt.Errorf("cannot search for %q: %w", pattern, err)
+	}
+	if len(names) == 0 {
+		return cty.SetValEmpty(cty.String).WithSameMarks(args...), nil
+	}
+	return cty.SetVal(names).WithSameMarks(args...), nil
+}
+
+// searchTree shows a folder's names to the glob library.
+type searchTree struct {
+	folder *workdir.Folder
+	base   string
+	// outside is set once the search has left the given files. The library, like OpenTofu, passes over
+	// what it cannot read.
+	outside error
+}
+
+func (t *searchTree) note(err error) error {
+	if errors.Is(err, workdir.ErrOutside) {
+		t.outside = err
+	}
+	return err
+}
+
+func (*searchTree) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
+
+func (t *searchTree) Stat(name string) (fs.FileInfo, error) {
+	kind, err := t.folder.Kind(path.Join(t.base, name))
+	if err == nil && kind == workdir.Missing {
+		err = fs.ErrNotExist
+	}
+	return entryInfo{workdir.Entry{Name: path.Base(name), Kind: kind}}, t.note(err)
+}
+
+func (t *searchTree) ReadDir(name string) ([]fs.DirEntry, error) {
+	listed, err := t.folder.List(path.Join(t.base, name))
+	entries := make([]fs.DirEntry, len(listed))
+	for i, entry := range listed {
+		entries[i] = fs.FileInfoToDirEntry(entryInfo{entry})
+	}
+	return entries, t.note(err)
+}
+
+type entryInfo struct{ entry workdir.Entry }
+
+func (i entryInfo) Name() string     { return i.entry.Name }
+func (i entryInfo) IsDir() bool      { return i.entry.Kind == workdir.Directory }
+func (entryInfo) Size() int64        { return 0 }
+func (entryInfo) ModTime() time.Time { return time.Time{} }
+func (entryInfo) Sys() any           { return nil }
+
+func (i entryInfo) Mode() fs.FileMode {
+	switch i.entry.Kind {
+	case workdir.File:
+		return 0
+	case workdir.Directory:
+		return fs.ModeDir
+	default:
+		return fs.ModeIrregular
+	}
+}

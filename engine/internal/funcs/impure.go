@@ -1,0 +1,60 @@
+package funcs
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"golang.org/x/crypto/bcrypt"
+)
+
+func impureFunctions(env Env) map[string]builtin {
+	atApply := func(params parameters, variadic *function.Parameter, impl func(args []cty.Value) (string, error)) builtin {
+		return define(function.Spec{
+			Params: params, VarParam: variadic, Type: function.StaticReturnType(cty.String), RefineResult: notNull,
+			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+				if env.Applying == nil {
+					return cty.UnknownVal(cty.String), nil
+				}
+				text, err := impl(args)
+				return cty.StringVal(text), err
+			},
+		})
+	}
+	return map[string]builtin{
+		"bcrypt": atApply(parameters{textParam("str")}, new(param("cost", cty.Number)), bcryptHash),
+		"timestamp": atApply(nil, nil, func([]cty.Value) (string, error) {
+			return env.Applying.Now().UTC().Format(time.RFC3339), nil
+		}),
+		"uuid": atApply(nil, nil, func([]cty.Value) (string, error) {
+			// All of it is random, as in OpenTofu: no bits give a version.
+			var id [16]byte
+			_, err := io.ReadFull(env.Applying.Random, id[:])
+			return formatUUID(id), err
+		}),
+		"plantimestamp": {call: func([]cty.Value) (cty.Value, error) {
+			if env.PlanTime.IsZero() {
+				return cty.UnknownVal(cty.String), nil
+			}
+			return cty.StringVal(env.PlanTime.UTC().Format(time.RFC3339)), nil
+		}},
+	}
+}
+
+// bcryptHash takes its salt from crypto/rand: the library accepts no other source.
+func bcryptHash(args []cty.Value) (string, error) {
+	if len(args) > 2 {
+		return "", errors.New("it takes one or two arguments")
+	}
+	cost := bcrypt.DefaultCost
+	if len(args) == 2 {
+		var err error
+		if cost, err = toInt(args[1], 1); err != nil {
+			return "", err
+		}
+	}
+	hash, err := bcrypt.GenerateFromPassword([]byte(args[0].AsString()), cost)
+	return string(hash), err
+}

@@ -1,0 +1,149 @@
+package funcs
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
+
+// repeatingFunctions can give far more than they are given, so the size of the result is checked
+// before it is made.
+func repeatingFunctions() map[string]builtin {
+	return map[string]builtin{
+		"format":     from(stdlib.FormatFunc).checking(checkFormat),
+		"formatlist": from(stdlib.FormatListFunc).checking(checkFormatList),
+		"indent":     from(stdlib.IndentFunc).checking(checkIndent),
+		"join":       from(stdlib.JoinFunc).checking(checkJoin),
+		"replace":    returning(cty.String, parameters{textParam("str"), textParam("substr"), textParam("replace")}, replace),
+		"setproduct": from(stdlib.SetProductFunc).checking(checkSetProduct),
+		"split":      from(stdlib.SplitFunc).checking(checkSplit),
+	}
+}
+
+// formatVerb captures a verb's width, precision, argument index and letter.
+var formatVerb = regexp.MustCompile(`%[-+# 0]*(\d*)(?:\.(\d*))?(\[\d+\])?(.)`)
+
+// formatGrowth estimates what format adds to its arguments: padding, digits, and arguments used again.
+func formatGrowth(args []cty.Value) (int, error) {
+	longest := 0
+	for _, arg := range args[1:] {
+		longest = max(longest, len(knownText(arg)))
+		if err := limits.CheckNumber(arg); err != nil {
+			return 0, err
+		}
+	}
+	growth := 0.0
+	for _, verb := range formatVerb.FindAllStringSubmatch(knownText(args[0]), -1) {
+		// An absent number is 0, and one out of range is infinite.
+		width, _ := strconv.ParseFloat(verb[1], 64)
+		growth += width
+		if precision, _ := strconv.ParseFloat(verb[2], 64); strings.Contains("eEfgG", verb[4]) {
+			growth += precision
+		}
+		if verb[3] != "" {
+			growth += float64(longest)
+		}
+	}
+	return int(min(growth, math.MaxInt32)), nil
+}
+
+func checkFormat(args []cty.Value) error {
+	growth, err := formatGrowth(args)
+	if err != nil {
+		return err
+	}
+	return limits.ValueBytes.Check(growth)
+}
+
+func checkFormatList(args []cty.Value) error {
+	perRow, err := formatGrowth(args)
+	if err != nil {
+		return err
+	}
+	rows := 1
+	for _, arg := range args {
+		rows = max(rows, knownLength(arg))
+		perRow += len(knownText(arg))
+	}
+	return limits.ValueBytes.CheckProduct(rows, perRow)
+}
+
+func checkIndent(args []cty.Value) error {
+	number, ok := known(args[0])
+	if !ok || !args[1].IsKnown() {
+		return nil
+	}
+	spaces, err := toInt(number, 0)
+	switch {
+	case err != nil:
+		return err
+	case spaces < 0:
+		return function.NewArgErrorf(0, "it must not be negative")
+	}
+	return limits.ValueBytes.CheckProduct(spaces, max(1, strings.Count(knownText(args[1]), "\n")))
+}
+
+func checkJoin(args []cty.Value) error {
+	separator, size := len(knownText(args[0])), 0
+	for _, arg := range args[1:] {
+		if list, ok := known(arg); ok {
+			for _, element := range list.Elements() {
+				size += separator + len(knownText(element))
+			}
+		}
+	}
+	return limits.ValueBytes.Check(size - separator)
+}
+
+func checkSetProduct(args []cty.Value) error {
+	lengths := make([]int, len(args))
+	for i, arg := range args {
+		lengths[i] = knownLength(arg)
+	}
+	return limits.Combinations.CheckProduct(lengths...)
+}
+
+func checkSplit(args []cty.Value) error {
+	if !args[0].IsKnown() {
+		return nil
+	}
+	return limits.ValueElements.Check(strings.Count(knownText(args[1]), knownText(args[0])))
+}
+
+func replace(args []cty.Value) (cty.Value, error) {
+	text, old, replacement := args[0].AsString(), args[1].AsString(), args[2].AsString()
+	if len(old) < 2 || !strings.HasPrefix(old, "/") || !strings.HasSuffix(old, "/") {
+		if err := limits.ValueBytes.CheckProduct(strings.Count(text, old), len(replacement)); err != nil {
+			return cty.NilVal, err
+		}
+		return cty.StringVal(strings.ReplaceAll(text, old, replacement)), nil
+	}
+	pattern, err := regexp.Compile(old[1 : len(old)-1])
+	if err != nil {
+		return cty.NilVal, err
+	}
+	if err := checkReplacements(pattern, text, replacement); err != nil {
+		return cty.NilVal, err
+	}
+	return cty.StringVal(pattern.ReplaceAllString(text, replacement)), nil
+}
+
+func checkReplacements(pattern *regexp.Regexp, text, replacement string) error {
+	// Matches do not overlap, so each $ brings in at most the whole text once.
+	if err := limits.ValueBytes.CheckProduct(strings.Count(replacement, "$"), len(text)); err != nil {
+		return err
+	}
+	if limits.ValueBytes.CheckProduct(len(text)+1, len(replacement)) == nil {
+		return nil
+	}
+	matches := 0
+	pattern.ReplaceAllStringFunc(text, func(string) string { matches++; return "" })
+	return limits.ValueBytes.CheckProduct(matches, len(replacement))
+}
