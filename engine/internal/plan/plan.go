@@ -57,6 +57,12 @@ type Plan struct {
 
 	// Prior is the state that the changes start from: moved, refreshed, and with data sources read.
 	Prior *state.State
+	// Stored is the state as it was given.
+	Stored *state.State
+
+	// Errored and WriterVersion come from another tool's file. An errored plan stopped part of the way.
+	Errored       bool
+	WriterVersion string
 }
 
 // Action is what happens to an object or an output.
@@ -211,7 +217,7 @@ type CheckInstance struct {
 }
 
 // Complete reports whether the plan says what happens to everything that it was asked about.
-func (p *Plan) Complete() bool { return len(p.Undecided) == 0 }
+func (p *Plan) Complete() bool { return len(p.Undecided) == 0 && !p.Errored }
 
 // HasChanges reports whether an apply could change an object or the state's content.
 func (p *Plan) HasChanges() bool {

@@ -13,8 +13,12 @@ type Block struct {
 	Attributes map[string]*Attribute
 	Blocks     map[string]*Nested
 
-	typeOnce sync.Once
-	ty       cty.Type
+	typeOnce  sync.Once
+	ty        cty.Type
+	isDynamic bool
+
+	emptyOnce sync.Once
+	empty     cty.Value
 }
 
 // Attribute describes an argument, a computed attribute, or one that can be either.
@@ -59,25 +63,35 @@ func (b *Block) Type() cty.Type {
 		types := make(map[string]cty.Type, len(b.Attributes)+len(b.Blocks))
 		for name, attribute := range b.Attributes {
 			types[name] = attribute.ValueType()
+			b.isDynamic = b.isDynamic || types[name].HasDynamicTypes()
 		}
 		for name, nested := range b.Blocks {
 			types[name] = nested.blocksType()
+			b.isDynamic = b.isDynamic || nested.Block.hasDynamicTypes()
 		}
 		b.ty = cty.Object(types)
 	})
 	return b.ty
 }
 
+func (b *Block) hasDynamicTypes() bool {
+	b.Type()
+	return b.isDynamic
+}
+
 // Empty is the value of a block in which nothing is written.
 func (b *Block) Empty() cty.Value {
-	values := make(map[string]cty.Value, len(b.Attributes)+len(b.Blocks))
-	for name, attribute := range b.Attributes {
-		values[name] = cty.NullVal(attribute.ValueType())
-	}
-	for name, nested := range b.Blocks {
-		values[name] = nested.Collect(nil, nil)
-	}
-	return cty.ObjectVal(values)
+	b.emptyOnce.Do(func() {
+		values := make(map[string]cty.Value, len(b.Attributes)+len(b.Blocks))
+		for name, attribute := range b.Attributes {
+			values[name] = cty.NullVal(attribute.ValueType())
+		}
+		for name, nested := range b.Blocks {
+			values[name] = nested.Collect(nil, nil)
+		}
+		b.empty = cty.ObjectVal(values)
+	})
+	return b.empty
 }
 
 // Child describes the objects in the named block or nested attribute, or is nil.
@@ -131,7 +145,7 @@ func (n *Nested) IsSingle() bool { return n.Nesting == NestingSingle || n.Nestin
 
 // isRagged reports whether the blocks may differ in type, and so form a tuple or an object.
 func (n *Nested) isRagged() bool {
-	return (n.Nesting == NestingList || n.Nesting == NestingMap) && n.Block.Type().HasDynamicTypes()
+	return (n.Nesting == NestingList || n.Nesting == NestingMap) && n.Block.hasDynamicTypes()
 }
 
 func (n *Nested) blocksType() cty.Type {

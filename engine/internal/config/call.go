@@ -1,0 +1,45 @@
+package config
+
+import "github.com/hashicorp/hcl/v2"
+
+// Call is a module block.
+type Call struct {
+	Declaration
+	Repetition
+	Name            string
+	Source, Version hcl.Expression
+	Arguments       hcl.Attributes
+	DependsOn       []hcl.Traversal
+	// Providers maps a name in the called module to a configuration in the caller.
+	Providers map[ProviderName]ProviderRef
+}
+
+var (
+	callSpec = Spec{
+		Required: []string{"source"},
+		Optional: []string{"version", "count", "for_each", "depends_on", "providers"},
+		Blocks:   map[string]int{"lifecycle": 0, "_": 0},
+	}
+	callLifecycleSpec = Spec{Optional: []string{"enabled"}}
+)
+
+func (d *decoder) call(block *Block) *Call {
+	content, rest := d.split(block.Body, callSpec)
+	call := &Call{
+		Repetition: d.repetition(content, d.decode(d.only(content, "lifecycle"), callLifecycleSpec)),
+		Name:       block.Labels[0],
+		Source:     content.Expr("source"),
+		Version:    content.Expr("version"),
+		Arguments:  d.arguments(rest),
+		DependsOn:  d.traversals(content.Expr("depends_on")),
+		Providers:  map[ProviderName]ProviderRef{},
+	}
+	if expr := content.Expr("providers"); expr != nil {
+		pairs, diags := hcl.ExprMap(expr)
+		d.add(diags)
+		for _, pair := range pairs {
+			call.Providers[d.providerRef(pair.Key).ProviderName] = d.providerRef(pair.Value)
+		}
+	}
+	return call
+}

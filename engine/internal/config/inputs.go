@@ -1,0 +1,145 @@
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+)
+
+// Variables are the sources of the root module's values, beside the tfvars files that load unasked.
+type Variables struct {
+	// Environment holds TF_VAR_NAME by NAME. It is the weakest source.
+	Environment map[string]string
+	// Given are stronger than the files that load unasked, and each is stronger than those before it.
+	Given []Given
+	// Ask, if it is set, may supply the text for a required variable that nothing sets.
+	Ask func(*Variable) (text string, ok bool)
+}
+
+// Given is a variable file if File is set, and otherwise one variable.
+type Given struct {
+	File string
+	Name string
+	// Value is used if it is set, and otherwise Text is read as -var reads it.
+	Value *cty.Value
+	Text  string
+}
+
+// Input is the value given for a root variable, before it is converted.
+type Input struct {
+	// Value is unknown if the variable has none that could be read, which has been reported.
+	Value cty.Value
+	// Origin is a file's name, "-var", "TF_VAR_NAME" or "the prompt". Range is set for a file.
+	Origin string
+	Range  hcl.Range
+}
+
+// MissingVariable is the Extra of the diagnostic about a required variable that nothing sets.
+type MissingVariable struct{ *Variable }
+
+// inputSource defers reading a value, because a fault in one that is overridden does not count.
+type inputSource func(*Variable) Input
+
+func (l *loader) readInputs(module *Module, variables Variables) {
+	sources := map[string]inputSource{}
+	for name, text := range variables.Environment {
+		sources[name] = l.fromText("TF_VAR_"+name, text)
+	}
+	filesBroke := l.breaks(func() {
+		for _, name := range l.variableFiles() {
+			l.readVariableFile(module, name, sources)
+		}
+		for _, given := range variables.Given {
+			l.readGiven(module, given, sources)
+		}
+	})
+	l.Inputs = map[string]Input{}
+	for _, name := range slices.Sorted(maps.Keys(module.Variables)) {
+		variable := module.Variables[name]
+		switch source := sources[name]; {
+		case source != nil:
+			l.Inputs[name] = source(variable)
+		case filesBroke || variable.Broken:
+			l.Inputs[name] = Input{Value: cty.DynamicVal}
+		case variable.Required():
+			l.Inputs[name] = l.ask(variable, variables.Ask)
+		}
+	}
+}
+
+func (l *loader) ask(variable *Variable, ask func(*Variable) (string, bool)) Input {
+	if ask != nil {
+		if text, ok := ask(variable); ok {
+			return l.fromText("the prompt", text)(variable)
+		}
+	}
+	missing := diag.Error(variable.Range, "No value for required variable",
+		"The variable %q has no default. Set it in terraform.tfvars, or with -var or -var-file.", variable.Name)
+	missing[0].Extra = MissingVariable{variable}
+	l.add(missing)
+	return Input{Value: cty.DynamicVal}
+}
+
+func (l *loader) readGiven(module *Module, given Given, sources map[string]inputSource) {
+	switch {
+	case given.File != "":
+		l.readVariableFile(module, given.File, sources)
+	case module.Variables[given.Name] == nil:
+		l.fail(diag.Nowhere, "Value for undeclared variable", "A value is given for %q, but the root module has no such variable.%s", given.Name, nearVariable(module, given.Name))
+	case given.Value != nil:
+		sources[given.Name] = func(*Variable) Input { return Input{Value: *given.Value, Origin: "-var"} }
+	default:
+		sources[given.Name] = l.fromText("-var", given.Text)
+	}
+}
+
+func nearVariable(module *Module, name string) string {
+	if nearest, ok := diag.Nearest(name, maps.Keys(module.Variables)); ok {
+		return ` Did you mean "` + nearest + `"?`
+	}
+	return ""
+}
+
+func (l *loader) readVariableFile(module *Module, file string, sources map[string]inputSource) {
+	body := l.parseFile(file)
+	if body == nil {
+		return
+	}
+	for name, argument := range l.arguments(bodyOf(body, body.MissingItemRange())) {
+		if module.Variables[name] == nil {
+			undeclared := diag.Warning(argument.NameRange, "Value for undeclared variable", "The root module has no variable %q, so this value is not used.", name)
+			l.add(diag.Suggest(undeclared, argument.NameRange, name, maps.Keys(module.Variables)))
+			continue
+		}
+		sources[name] = func(*Variable) Input {
+			value, diags := argument.Expr.Value(nil)
+			if l.add(diags); diags.HasErrors() {
+				value = cty.DynamicVal
+			}
+			return Input{value, file, argument.Expr.Range()}
+		}
+	}
+}
+
+func (l *loader) fromText(origin, text string) inputSource {
+	return func(variable *Variable) Input {
+		if variable.TakesText {
+			return Input{Value: cty.StringVal(text), Origin: origin}
+		}
+		expr, diags := hclsyntax.ParseExpression([]byte(text), origin, hcl.InitialPos)
+		if !diags.HasErrors() {
+			var value cty.Value
+			if value, diags = expr.Value(nil); !diags.HasErrors() {
+				return Input{Value: value, Origin: origin}
+			}
+		}
+		l.fail(variable.Range, "Invalid value for input variable",
+			`The value for %q from %s must be written as in a .tfvars file, such as ["a", "b"] or { key = "value" }. %s`, variable.Name, origin, diags[0].Detail)
+		return Input{Value: cty.DynamicVal, Origin: origin}
+	}
+}

@@ -1,0 +1,240 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// maxModuleDepth stops a module that calls itself.
+const maxModuleDepth = 32
+
+// Request says what to load.
+type Request struct {
+	Folder *workdir.Folder
+	// Parser may be kept between loads, or be nil.
+	Parser    *Parser
+	Variables Variables
+	Workspace string
+	// Functions are for the expressions that are evaluated before planning.
+	Functions map[string]function.Function
+	// AllowEmpty accepts a root folder with no configuration file, as destroying does.
+	AllowEmpty bool
+}
+
+// Setting is what all the modules of a tree share.
+type Setting struct {
+	Folder    *workdir.Folder
+	Workspace string
+	// Inputs are the values given for the root module's variables.
+	Inputs map[string]Input
+
+	parser    *Parser
+	functions map[string]function.Function
+}
+
+type loader struct {
+	decoder
+	*Setting
+	modules   map[string]*Module
+	downloads map[string]download
+}
+
+// Load reads the root module and all that it calls. With errors the tree is nil if the root module
+// could not be read, and otherwise has its faulty parts marked Broken, so that a plan can go on to
+// report what else is wrong.
+func Load(request Request) (*Tree, hcl.Diagnostics) {
+	l := newLoader(request)
+	module := l.rootModule()
+	switch {
+	case module == nil:
+		return nil, l.diags
+	case len(module.Files) == 0 && !request.AllowEmpty:
+		l.fail(diag.Nowhere, "No configuration files", "The folder %s has no .tf or .tofu file. Choose the folder of a root module.", l.Folder.Place().Dir)
+		return nil, l.diags
+	}
+	root := &Tree{Module: module, Setting: l.Setting}
+	l.readInputs(module, request.Variables)
+	l.loadChildren(root)
+	l.warnOfIgnored()
+	return root, l.diags
+}
+
+// LoadRoot reads the root module alone, for what must be known before the state is opened. It is nil
+// if a file cannot be parsed. The parser may be nil.
+func LoadRoot(folder *workdir.Folder, parser *Parser) (*Module, hcl.Diagnostics) {
+	l := newLoader(Request{Folder: folder, Parser: parser})
+	module := l.rootModule()
+	return module, l.diags
+}
+
+func newLoader(request Request) *loader {
+	return &loader{modules: map[string]*Module{}, Setting: &Setting{
+		Folder: request.Folder, Workspace: request.Workspace, parser: cmp.Or(request.Parser, &Parser{}), functions: request.Functions,
+	}}
+}
+
+func (l *loader) rootModule() *Module {
+	module, err := l.module(".")
+	if err != nil {
+		l.fail(diag.Nowhere, "Cannot read the root module", "The folder %s cannot be read: %s.", l.Folder.Place().Dir, err)
+	}
+	return module
+}
+
+// module reads a folder once. It gives nil if a file has a syntax error: whatever else seems wrong
+// then may only follow from that.
+func (l *loader) module(dir string) (*Module, error) {
+	if module, ok := l.modules[dir]; ok {
+		return module, nil
+	}
+	entries, err := l.Folder.List(dir)
+	if err != nil {
+		return nil, err
+	}
+	l.modules[dir] = nil
+	d := newModuleDecoder(dir)
+	parsed := true
+	for _, name := range l.configurationFiles(dir, entries) {
+		body := l.parseFile(name)
+		if parsed = parsed && body != nil; body != nil {
+			d.module.Files = append(d.module.Files, name)
+			d.addFile(body, isOverrideFile(name))
+		}
+	}
+	if parsed {
+		l.modules[dir] = d.finish()
+		l.add(d.diags)
+		l.ignored = append(l.ignored, d.ignored...)
+	}
+	return l.modules[dir], nil
+}
+
+func (l *loader) parseFile(name string) hcl.Body {
+	body, diags := l.parse(name)
+	l.add(diags)
+	return body
+}
+
+func (s *Setting) parse(name string) (hcl.Body, hcl.Diagnostics) {
+	source, err := s.Folder.ReadFile(name)
+	if err != nil {
+		return nil, diag.Error(diag.Nowhere, "Cannot read file", "%s cannot be read: %s.", name, err)
+	}
+	return s.parser.parse(name, source)
+}
+
+// parseOptional gives an empty body for a file that is not there.
+func (s *Setting) parseOptional(name string) (Body, hcl.Diagnostics) {
+	if kind, err := s.Folder.Kind(name); err == nil && kind == workdir.Missing {
+		return Body{}, nil
+	}
+	body, diags := s.parse(name)
+	if body == nil {
+		return Body{}, diags
+	}
+	return bodyOf(body, body.MissingItemRange()), diags
+}
+
+func (l *loader) loadChildren(parent *Tree) {
+	parent.Children = make(map[string]*Tree, len(parent.Calls))
+	for _, name := range slices.Sorted(maps.Keys(parent.Calls)) {
+		child := &Tree{
+			Module: newModuleDecoder("").module, Setting: l.Setting,
+			Path: parent.Path.Child(name), Parent: parent, Call: parent.Calls[name],
+		}
+		parent.Children[name] = child
+		if child.Broken = child.Call.Broken || !l.loadCalled(child); !child.Broken && child.Unavailable == "" {
+			child.Broken = l.breaks(func() { l.checkCall(child) })
+			l.loadChildren(child)
+		}
+	}
+}
+
+// loadCalled reads the module that a call names, or notes that it is unavailable.
+func (l *loader) loadCalled(child *Tree) (ok bool) {
+	at := child.Call.Source.Range()
+	var hasSource, hasVersion bool
+	child.Source, hasSource = l.staticText(child.Parent, child.Call.Source)
+	child.Version, hasVersion = l.staticText(child.Parent, child.Call.Version)
+	if !hasSource || !hasVersion {
+		return false
+	}
+	dir, isLocal := localDir(child)
+	if !isLocal {
+		if l.breaks(func() { dir, child.Unavailable = l.downloadDir(child) }) || child.Unavailable != "" {
+			return child.Unavailable != ""
+		}
+	}
+	if child.Parent.isWithin(dir) || len(child.Path.Calls()) > maxModuleDepth {
+		l.fail(at, "Module calls itself", "Calling %s from here never ends: modules nest at most %d deep, and none within itself.", dir, maxModuleDepth)
+		return false
+	}
+	module, err := l.module(dir)
+	switch {
+	case errors.Is(err, workdir.ErrOutside):
+		child.Unavailable = fmt.Sprintf("Its source %q is outside the files that planlens was given. Give it the folder above.", child.Source)
+	case !isLocal && (errors.Is(err, fs.ErrNotExist) || (module != nil && len(module.Files) == 0)):
+		child.Unavailable = fmt.Sprintf("Its download is missing from %s. Run terraform get or tofu get.", dir)
+	case err != nil:
+		l.fail(at, "Cannot read module", "The folder %s cannot be read: %s. Check the source, which is relative to the calling module.", dir, err)
+	case module != nil:
+		child.Module = module
+	}
+	return module != nil || child.Unavailable != ""
+}
+
+func localDir(child *Tree) (string, bool) {
+	source := strings.ReplaceAll(child.Source, `\`, "/")
+	return path.Join(child.Parent.Dir, source), strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+func (t *Tree) isWithin(dir string) bool {
+	return t != nil && (t.Dir == dir || t.Parent.isWithin(dir))
+}
+
+// checkCall holds a call against the module that it names.
+func (l *loader) checkCall(child *Tree) {
+	var spec Spec
+	for name, variable := range child.Variables {
+		if variable.Required() {
+			spec.Required = append(spec.Required, name)
+		} else {
+			spec.Optional = append(spec.Optional, name)
+		}
+		if argument := child.Call.Arguments[name]; argument != nil && variable.Deprecated != "" {
+			l.warn(argument.NameRange, "Deprecated variable", "The module says of %q: %s", name, variable.Deprecated)
+		}
+	}
+	given := Content{Arguments: child.Call.Arguments}
+	_, diags := Body{Range: child.Call.Range}.pick(given, spec)
+	l.add(append(diags, rejectOthers(given, spec)...))
+	if _, isLocal := localDir(child); isLocal && child.Version != "" {
+		l.fail(child.Call.Version.Range(), "Invalid version constraint", "Only a module from a registry has versions. Remove this argument.")
+	}
+	for _, imported := range child.Imports {
+		l.fail(imported.Range, "Invalid import block", "Only the root module can hold import blocks.")
+	}
+	l.checkPassedProviders(child)
+}
+
+func (l *loader) warnOfIgnored() {
+	warned := map[string]bool{}
+	for _, construct := range l.ignored {
+		if !warned[construct.name] {
+			warned[construct.name] = true
+			l.warn(construct.at, "Ignored "+construct.name+" block", "planlens neither shows nor acts on %s blocks. They change no object in the plan.", construct.name)
+		}
+	}
+}

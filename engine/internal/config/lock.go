@@ -1,0 +1,41 @@
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// Lock is a provider's entry in .terraform.lock.hcl.
+type Lock struct {
+	Version string
+	Hashes  []string
+}
+
+var (
+	lockFileSpec = Spec{Blocks: map[string]int{"provider": 1}}
+	lockSpec     = Spec{Required: []string{"version"}, Optional: []string{"hashes"}}
+)
+
+// Locks reads the lock file, if there is one, by canonical provider address.
+func (s *Setting) Locks() (map[addrs.Provider]Lock, hcl.Diagnostics) {
+	body, diags := s.parseOptional(".terraform.lock.hcl")
+	d := decoder{diags: diags}
+	locks := map[addrs.Provider]Lock{}
+	// Later releases may add to this file, so what is not known is passed over.
+	file, _ := d.split(body, lockFileSpec)
+	for _, block := range file.Blocks {
+		provider, err := addrs.ParseProvider(block.Labels[0])
+		if err != nil {
+			d.fail(block.LabelRanges[0], "Invalid provider source", "%s.", err)
+			continue
+		}
+		content, _ := d.split(block.Body, lockSpec)
+		lock := Lock{Version: d.text(content.Expr("version"))}
+		for _, hash := range d.list(content.Expr("hashes")) {
+			lock.Hashes = append(lock.Hashes, d.text(hash))
+		}
+		locks[provider.Canonical()] = lock
+	}
+	return locks, d.diags
+}

@@ -1,0 +1,103 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// OverridesFile holds the user's stand-ins for data sources that cannot be read offline.
+const OverridesFile = "planlens.tfmock.hcl"
+
+// Override is an override_data block, or a mock_data block, which has only a type in its Target.
+type Override struct {
+	Target addrs.Target
+	// Values is an object.
+	Values cty.Value
+	Range  hcl.Range
+}
+
+// Overrides are sorted from the least specific to the most.
+type Overrides []Override
+
+var (
+	overridesSpec    = Spec{Blocks: map[string]int{"override_data": 0, "mock_data": 1}}
+	overrideDataSpec = Spec{Required: []string{"target", "values"}}
+	mockDataSpec     = Spec{Required: []string{"defaults"}}
+)
+
+// Overrides reads the root module's overrides file, if there is one.
+func (t *Tree) Overrides() (Overrides, hcl.Diagnostics) {
+	body, diags := t.parseOptional(OverridesFile)
+	d := decoder{diags: diags}
+	var overrides Overrides
+	for _, block := range d.decode(body, overridesSpec).Blocks {
+		var override Override
+		if !d.breaks(func() { override = d.dataOverride(t, block) }) {
+			overrides = append(overrides, override)
+		}
+	}
+	slices.SortStableFunc(overrides, func(a, b Override) int { return cmp.Compare(a.specificity(), b.specificity()) })
+	return overrides, d.diags
+}
+
+func (d *decoder) dataOverride(root *Tree, block *Block) Override {
+	if block.Type == "mock_data" {
+		values := d.decode(block.Body, mockDataSpec).Expr("defaults")
+		return d.overrideValues(root, addrs.Target{Resource: addrs.Resource{Mode: addrs.Data, Type: block.Labels[0]}}, values)
+	}
+	content := d.decode(block.Body, overrideDataSpec)
+	target, ok := d.target(content.Expr("target"))
+	switch addr := target.Instance().Config(); {
+	case !ok:
+	case target.Resource.Mode != addrs.Data:
+		d.fail(content.Expr("target").Range(), "Invalid override target", "The target is the address of a data source, such as data.aws_ami.base.")
+	case root.Resource(addr) == nil && !root.Hides(addr.Module):
+		d.warn(content.Expr("target").Range(), "Override is not used", "The configuration does not declare %s.", addr)
+	}
+	return d.overrideValues(root, target, content.Expr("values"))
+}
+
+func (d *decoder) overrideValues(root *Tree, target addrs.Target, expr hcl.Expression) Override {
+	if expr == nil {
+		return Override{}
+	}
+	values, diags := expr.Value(&hcl.EvalContext{Functions: root.functions})
+	isObject := values.Type().IsObjectType() || values.Type().IsMapType()
+	if d.add(diags); !diags.HasErrors() && (!isObject || values.IsNull() || !values.IsKnown() || values.IsMarked()) {
+		d.fail(expr.Range(), "Invalid override values", `Give an object of attributes, such as { id = "ami-0123" }.`)
+	}
+	return Override{target, values, expr.Range()}
+}
+
+func (o Override) specificity() int {
+	if o.Target.Resource.Name == "" {
+		return 0
+	}
+	keys := 1
+	for _, step := range append(slices.Clone(o.Target.Module), addrs.ModuleStep{Key: o.Target.Key}) {
+		if step.Key != nil {
+			keys++
+		}
+	}
+	return keys
+}
+
+// For lists the overrides that cover an instance. A step with no key covers every key.
+func (o Overrides) For(addr addrs.ResourceInstance) Overrides {
+	return slices.DeleteFunc(slices.Clone(o), func(override Override) bool {
+		target := override.Target
+		if target.Resource.Name == "" {
+			return target.Resource.Type != addr.Resource.Type
+		}
+		covers := func(want, have addrs.ModuleStep) bool {
+			return want.Name == have.Name && (want.Key == nil || want.Key == have.Key)
+		}
+		return target.Resource != addr.Resource || (target.Key != nil && target.Key != addr.Key) ||
+			!slices.EqualFunc(target.Module, addr.Module, covers)
+	})
+}

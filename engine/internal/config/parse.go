@@ -1,0 +1,85 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/json"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+)
+
+// Parser parses each file once, and again only when its content changes. The zero value is ready,
+// and it is safe for concurrent use.
+type Parser struct {
+	mutex sync.Mutex
+	files map[string]*parsedFile
+}
+
+type parsedFile struct {
+	source []byte
+	once   sync.Once
+	body   hcl.Body
+	diags  hcl.Diagnostics
+}
+
+// parse gives a file's body, which is nil if the file has a syntax error.
+func (p *Parser) parse(name string, source []byte) (hcl.Body, hcl.Diagnostics) {
+	p.mutex.Lock()
+	file := p.files[name]
+	if file == nil || !bytes.Equal(file.source, source) {
+		if p.files == nil {
+			p.files = map[string]*parsedFile{}
+		}
+		file = &parsedFile{source: source}
+		p.files[name] = file
+	}
+	p.mutex.Unlock()
+	file.once.Do(func() { file.body, file.diags = parseSource(name, source) })
+	return file.body, slices.Clone(file.diags)
+}
+
+const byteOrderMark = "\uFEFF"
+
+func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnostics) {
+	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
+	defer diag.Recover(&diags, start)
+	if isUTF16(source) {
+		return nil, diag.Error(start, "File is not UTF-8", "%s is encoded as UTF-16. Save it as UTF-8.", name)
+	}
+	var file *hcl.File
+	if strings.HasSuffix(name, ".json") {
+		text := bytes.TrimPrefix(source, []byte(byteOrderMark))
+		file, diags = json.ParseWithStartPos(text, name, hcl.Pos{Line: 1, Column: 1, Byte: len(source) - len(text)})
+	} else {
+		file, diags = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	}
+	if diags.HasErrors() {
+		return nil, withoutEncodingNoise(name, diags)
+	}
+	return file.Body, diags
+}
+
+// isUTF16 looks for a byte order mark, or the zero byte that UTF-16 puts in each ASCII character.
+func isUTF16(source []byte) bool {
+	if len(source) < 2 {
+		return false
+	}
+	head := string(source[:2])
+	return head == "\xff\xfe" || head == "\xfe\xff" || (source[0] == 0) != (source[1] == 0)
+}
+
+// withoutEncodingNoise keeps one error for a file with stray bytes, as the others follow from it.
+func withoutEncodingNoise(name string, diags hcl.Diagnostics) hcl.Diagnostics {
+	for _, diagnostic := range diags {
+		if diagnostic.Summary == "Invalid character encoding" {
+			return diag.Error(*diagnostic.Subject, "File is not UTF-8",
+				"%s has a byte here that is not UTF-8, so it is probably encoded as Latin-1 or Windows-1252. Save it as UTF-8.", name)
+		}
+	}
+	return diags
+}

@@ -1,0 +1,91 @@
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// ProviderName is how one module names a provider configuration.
+type ProviderName struct {
+	Local string
+	Alias string
+}
+
+func (n ProviderName) String() string {
+	if n.Alias == "" {
+		return n.Local
+	}
+	return n.Local + "." + n.Alias
+}
+
+// ProviderRef is a use of a provider configuration.
+type ProviderRef struct {
+	ProviderName
+	// Key picks an instance of a configuration that has for_each, or is nil.
+	Key   hcl.Expression
+	Range hcl.Range
+}
+
+// Provider is a provider block.
+type Provider struct {
+	Declaration
+	Name    ProviderName
+	Version string
+	ForEach hcl.Expression
+	Body    Body
+}
+
+var providerSpec = Spec{Optional: []string{"alias", "version", "for_each"}, Blocks: map[string]int{"_": 0}}
+
+// isEmpty reports whether the block sets nothing. In a called module such a block only says that the
+// caller passes a configuration.
+func (p *Provider) isEmpty() bool {
+	shape := p.Body.Shape()
+	return len(shape.Arguments)+len(shape.Blocks) == 0
+}
+
+// aliasOf passes over errors, which are reported when the block is decoded.
+func aliasOf(block *Block) string {
+	var d decoder
+	content, _ := d.split(block.Body, providerSpec)
+	return d.text(content.Expr("alias"))
+}
+
+func (d *decoder) provider(block *Block) *Provider {
+	content, rest := d.split(block.Body, providerSpec)
+	provider := &Provider{
+		Name:    ProviderName{block.Labels[0], d.text(content.Expr("alias"))},
+		Version: d.versionConstraint(content.Expr("version")),
+		ForEach: content.Expr("for_each"),
+		Body:    rest,
+	}
+	if provider.ForEach != nil && provider.Name.Alias == "" {
+		d.fail(provider.ForEach.Range(), "Provider with for_each needs an alias", "A default configuration has exactly one instance. Add an alias.")
+	}
+	return provider
+}
+
+func (d *decoder) providerRef(expr hcl.Expression) ProviderRef {
+	ref := ProviderRef{Range: expr.Range()}
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		expr = key.Wrapped
+	}
+	address, ok := d.address(d.unquoted(expr))
+	if !ok {
+		return ref
+	}
+	steps := address.Written
+	ref.ProviderName = ProviderName{addrs.StepName(steps, 0), addrs.StepName(steps, 1)}
+	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok {
+		steps = steps[:len(steps)-1]
+		if ref.Key = address.Keys[len(steps)]; ref.Key == nil {
+			ref.Key = hcl.StaticExpr(index.Key, index.SrcRange)
+		}
+	}
+	if len(steps) > 2 || (ref.Alias == "" && len(address.Written) > 1) {
+		d.fail(ref.Range, "Invalid provider configuration reference", "Write NAME, NAME.ALIAS or NAME.ALIAS[KEY].")
+	}
+	return ref
+}

@@ -1,0 +1,183 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// Resource is a resource, data or ephemeral block.
+type Resource struct {
+	Declaration
+	Repetition
+	Addr      addrs.Resource
+	Provider  ProviderRef
+	DependsOn []hcl.Traversal
+	// Body holds what the provider's schema describes.
+	Body Body
+	// Check is the check block that a data source stands in, or nil.
+	Check *Check
+
+	Preconditions, Postconditions []*Condition
+
+	CreateBeforeDestroy bool
+	PreventDestroy      bool
+	IgnoreAllChanges    bool
+	IgnoreChanges       []hcl.Traversal
+	ReplaceTriggeredBy  []Address
+	Provisioners        []*Provisioner
+	// Connection is empty unless there is a connection block.
+	Connection Body
+}
+
+// Repetition says how many instances a resource or module call has. At most one field is set.
+type Repetition struct {
+	Count, ForEach, Enabled hcl.Expression
+}
+
+// Expr is whichever field is set, or nil.
+func (r Repetition) Expr() hcl.Expression {
+	switch {
+	case r.Count != nil:
+		return r.Count
+	case r.ForEach != nil:
+		return r.ForEach
+	}
+	return r.Enabled
+}
+
+// Provisioner is a provisioner block.
+type Provisioner struct {
+	Type              string
+	OnDestroy         bool
+	ContinueOnFailure bool
+	Body              Body
+	Connection        Body
+}
+
+var (
+	metaArguments = []string{"count", "for_each", "provider", "depends_on"}
+	managedSpec   = Spec{Optional: metaArguments, Blocks: map[string]int{"lifecycle": 0, "_": 0, "connection": 0, "provisioner": 1}}
+	dataSpec      = Spec{Optional: metaArguments, Blocks: map[string]int{"lifecycle": 0, "_": 0}}
+
+	managedLifecycleSpec = Spec{
+		Optional: []string{"enabled", "create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by"},
+		Blocks:   map[string]int{"precondition": 0, "postcondition": 0, "action_trigger": 0},
+	}
+	dataLifecycleSpec = Spec{Optional: []string{"enabled"}, Blocks: map[string]int{"precondition": 0, "postcondition": 0}}
+	provisionerSpec   = Spec{Optional: []string{"when", "on_failure"}, Blocks: map[string]int{"connection": 0, "_": 0}}
+)
+
+func (d *decoder) resource(block *Block) *Resource {
+	mode, spec, lifecycleSpec := addrs.Mode(block.Type), dataSpec, dataLifecycleSpec
+	if block.Type == "resource" {
+		mode, spec, lifecycleSpec = addrs.Managed, managedSpec, managedLifecycleSpec
+	}
+	content, rest := d.split(block.Body, spec)
+	lifecycle := d.decode(d.only(content, "lifecycle"), lifecycleSpec)
+	resource := &Resource{
+		Repetition:          d.repetition(content, lifecycle),
+		Addr:                addrs.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]},
+		DependsOn:           d.traversals(content.Expr("depends_on")),
+		Body:                rest,
+		Preconditions:       d.conditions(lifecycle, "precondition"),
+		Postconditions:      d.conditions(lifecycle, "postcondition"),
+		CreateBeforeDestroy: d.flag(lifecycle.Expr("create_before_destroy"), false),
+		PreventDestroy:      d.flag(lifecycle.Expr("prevent_destroy"), false),
+		ReplaceTriggeredBy:  d.triggers(lifecycle.Expr("replace_triggered_by")),
+		Provisioners:        d.provisioners(content),
+		Connection:          d.only(content, "connection"),
+	}
+	resource.Provider = ProviderRef{ProviderName: ProviderName{Local: resource.Addr.ImpliedProvider()}, Range: block.Body.Range}
+	if expr := content.Expr("provider"); expr != nil {
+		resource.Provider = d.providerRef(expr)
+	}
+	if expr := lifecycle.Expr("ignore_changes"); expr != nil {
+		d.ignoreChanges(expr, resource)
+	}
+	for _, trigger := range lifecycle.OfType("action_trigger") {
+		d.ignored = append(d.ignored, ignoredConstruct{"action", trigger.Body.Range})
+	}
+	return resource
+}
+
+func (d *decoder) repetition(content, lifecycle Content) Repetition {
+	written := slices.DeleteFunc(
+		[]*hcl.Attribute{content.Arguments["count"], content.Arguments["for_each"], lifecycle.Arguments["enabled"]},
+		func(argument *hcl.Attribute) bool { return argument == nil })
+	if len(written) > 1 {
+		slices.SortFunc(written, func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte })
+		d.fail(hcl.RangeOver(written[0].NameRange, written[1].NameRange), "Invalid combination of meta-arguments",
+			"%q and %q both say how many instances there are. Keep one of them.", written[0].Name, written[1].Name)
+	}
+	return Repetition{content.Expr("count"), content.Expr("for_each"), lifecycle.Expr("enabled")}
+}
+
+func (d *decoder) ignoreChanges(expr hcl.Expression, resource *Resource) {
+	if hcl.ExprAsKeyword(expr) == "all" {
+		resource.IgnoreAllChanges = true
+		return
+	}
+	for _, item := range d.list(expr) {
+		if text, _ := quotedText(item); text == "*" {
+			d.failWithFix(expr.Range(), "all", "Invalid ignore_changes wildcard", "Since Terraform 0.12 this is written ignore_changes = all.")
+			continue
+		}
+		traversal, diags := hcl.RelTraversalForExpr(d.unquoted(item))
+		if d.add(diags); !diags.HasErrors() {
+			resource.IgnoreChanges = append(resource.IgnoreChanges, traversal)
+		}
+	}
+}
+
+func (d *decoder) triggers(expr hcl.Expression) []Address {
+	var triggers []Address
+	for _, item := range d.list(expr) {
+		trigger, ok := d.address(item)
+		if !ok {
+			continue
+		}
+		reference, err := addrs.ParseReference(trigger.Written)
+		if err != nil || reference.Resource.Mode != addrs.Managed {
+			d.fail(item.Range(), "Invalid replace_triggered_by expression",
+				"Only a managed resource or its attributes can trigger a replacement. Put another value in a terraform_data and name that.")
+			continue
+		}
+		for _, key := range trigger.Keys {
+			if root := key.Variables(); len(root) != 1 || (root[0].RootName() != "count" && root[0].RootName() != "each") {
+				d.fail(key.Range(), "Invalid replace_triggered_by expression", "An index here is a constant, count.index or each.key.")
+			}
+		}
+		triggers = append(triggers, trigger)
+	}
+	return triggers
+}
+
+func (d *decoder) provisioners(content Content) []*Provisioner {
+	var provisioners []*Provisioner
+	for _, block := range content.OfType("provisioner") {
+		meta, rest := d.split(block.Body, provisionerSpec)
+		provisioners = append(provisioners, &Provisioner{
+			Type:              block.Labels[0],
+			OnDestroy:         d.isKeyword(meta.Expr("when"), "destroy", "create"),
+			ContinueOnFailure: d.isKeyword(meta.Expr("on_failure"), "continue", "fail"),
+			Body:              rest,
+			Connection:        d.only(meta, "connection"),
+		})
+	}
+	return provisioners
+}
+
+// isKeyword reads an argument that is one of two keywords, and reports whether it is the first.
+func (d *decoder) isKeyword(expr hcl.Expression, first, usual string) bool {
+	if expr == nil {
+		return false
+	}
+	keyword := hcl.ExprAsKeyword(d.unquoted(expr))
+	if keyword != first && keyword != usual {
+		d.fail(expr.Range(), "Invalid keyword", "Write %s or %s.", usual, first)
+	}
+	return keyword == first
+}

@@ -1,0 +1,110 @@
+package config
+
+import (
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+// RequiredProvider is an entry of required_providers.
+type RequiredProvider struct {
+	Addr    addrs.Provider
+	Version string
+	// Aliases are the configurations that a caller must pass.
+	Aliases []ProviderName
+	Range   hcl.Range
+}
+
+// Backend is a backend block, or a cloud block, whose Type is "cloud".
+type Backend struct {
+	Type string
+	Body Body
+}
+
+var settingsSpec = Spec{
+	Optional: []string{"required_version", "experiments", "language"},
+	Blocks:   map[string]int{"required_providers": 0, "backend": 1, "cloud": 0, "state_store": 1, "provider_meta": 1, "encryption": 0},
+}
+
+// ProviderFor gives the provider that a local name means in the module.
+func (m *Module) ProviderFor(local string) addrs.Provider {
+	if required := m.RequiredProviders[local]; required != nil {
+		return required.Addr
+	}
+	return addrs.DefaultProvider(local)
+}
+
+func (d *moduleDecoder) settings(block *Block, isOverride bool) {
+	content := d.decode(block.Body, settingsSpec)
+	// The constraint is on Terraform's or OpenTofu's version, and planlens is neither.
+	d.versionConstraint(content.Expr("required_version"))
+	for _, inner := range content.Blocks {
+		switch inner.Type {
+		case "required_providers":
+			d.requiredProviders(inner, isOverride)
+		case "backend", "cloud", "state_store":
+			d.backend(inner, isOverride)
+		case "encryption":
+			d.module.Encrypted = true
+		}
+	}
+}
+
+func (d *moduleDecoder) backend(block *Block, isOverride bool) {
+	if existing := d.module.Backend; existing != nil && !isOverride {
+		d.duplicate("A backend", existing.Body.Range, block.Body.Range)
+		return
+	}
+	d.module.Backend = &Backend{Type: block.Type, Body: block.Body}
+	if block.Type == "backend" {
+		d.module.Backend.Type = block.Labels[0]
+	}
+}
+
+func (d *moduleDecoder) requiredProviders(block *Block, isOverride bool) {
+	if first := d.named[block.Type]; first != nil && !isOverride {
+		d.duplicate(block.Type, first.Body.Range, block.Body.Range)
+	}
+	d.named[block.Type] = block
+	for name, argument := range d.arguments(block.Body) {
+		d.module.RequiredProviders[name] = d.requiredProvider(argument)
+	}
+}
+
+func (d *decoder) requiredProvider(argument *hcl.Attribute) *RequiredProvider {
+	required := &RequiredProvider{Addr: addrs.DefaultProvider(argument.Name), Range: argument.Range}
+	pairs, notObject := hcl.ExprMap(argument.Expr)
+	if notObject.HasErrors() {
+		required.Version = d.versionConstraint(argument.Expr)
+	}
+	for _, pair := range pairs {
+		switch d.text(pair.Key) {
+		case "source":
+			addr, err := addrs.ParseProvider(d.text(pair.Value))
+			if err != nil {
+				d.fail(pair.Value.Range(), "Invalid provider source", "%s.", err)
+				continue
+			}
+			required.Addr = addr
+		case "version":
+			required.Version = d.versionConstraint(pair.Value)
+		case "configuration_aliases":
+			for _, item := range d.list(pair.Value) {
+				required.Aliases = append(required.Aliases, d.providerRef(item).ProviderName)
+			}
+		default:
+			d.fail(pair.Key.Range(), "Invalid required_providers entry", `An entry holds only "source", "version" and "configuration_aliases".`)
+		}
+	}
+	return required
+}
+
+func (d *decoder) versionConstraint(expr hcl.Expression) string {
+	text := d.text(expr)
+	if _, err := version.NewConstraint(text); text != "" && err != nil {
+		d.fail(expr.Range(), "Invalid version constraint", `%q is not a constraint such as ">= 1.2, < 2.0" or "~> 6.0".`, text)
+		return ""
+	}
+	return text
+}
