@@ -36,24 +36,23 @@ func (standIn) Describe(usage provider.Usage) (*provider.Type, hcl.Diagnostics) 
 // blockOf accepts whatever is written. Each argument is computed too, since the provider may choose a
 // value for one that is null.
 func blockOf(written *schema.Shape) *schema.Block {
-	block := &schema.Block{Attributes: map[string]*schema.Attribute{}, Blocks: map[string]*schema.Nested{}}
 	if written == nil {
-		return block
+		return &schema.Block{}
 	}
-	for name := range written.Arguments {
-		// Providers name their write-only arguments so, by convention.
-		writeOnly := strings.HasSuffix(name, "_wo")
-		block.Attributes[name] = &schema.Attribute{Type: cty.DynamicPseudoType, Optional: true, Computed: !writeOnly, WriteOnly: writeOnly}
-	}
-	for name, shape := range written.Blocks {
-		nesting := schema.NestingList
-		if shape.Labelled {
-			nesting = schema.NestingMap
-		}
-		delete(block.Attributes, name)
-		block.Blocks[name] = &schema.Nested{Block: blockOf(shape), Nesting: nesting}
-	}
+	block := written.Loose()
+	classify(block)
 	return block
+}
+
+func classify(block *schema.Block) {
+	for name, attribute := range block.Attributes {
+		// Providers name their write-only arguments so, by convention.
+		attribute.WriteOnly = strings.HasSuffix(name, "_wo")
+		attribute.Computed = !attribute.WriteOnly
+	}
+	for _, nested := range block.Blocks {
+		classify(nested.Block)
+	}
 }
 
 var unknownFunction = function.New(&function.Spec{

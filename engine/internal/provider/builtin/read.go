@@ -1,0 +1,28 @@
+package builtin
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+func (b *builtin) Read(_ context.Context, ty *provider.Type, request provider.ReadRequest) (provider.Reading, hcl.Diagnostics) {
+	k := b.kinds[ty.TypeName]
+	unreadable := provider.Reading{Value: ty.Schema.Unread(request.Config), From: provider.Unreadable}
+	if !request.Config.IsWhollyKnown() {
+		return unreadable, nil
+	}
+	result := k.arguments(request.Config)
+	switch ok, diags := k.read(b.host, result); {
+	case diags.HasErrors():
+		return unreadable, diags
+	case ok:
+		return provider.Reading{Value: result.value(), From: provider.FromProvider}, diags
+	case !request.Stored.IsNull() && !k.compare(request.Stored.AsValueMap(), result).any:
+		return provider.Reading{Value: request.Stored, From: provider.FromState}, diags
+	default:
+		return unreadable, diags
+	}
+}

@@ -1,0 +1,124 @@
+package builtin
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+var terraformKinds = catalogue{
+	managed("terraform_data"): {
+		attributes: attributes{
+			"id":               computed(cty.String),
+			"input":            optional(cty.DynamicPseudoType).replacingIf(never),
+			"output":           computed(cty.DynamicPseudoType),
+			"triggers_replace": optional(cty.DynamicPseudoType),
+		},
+		plan: planData,
+		create: func(host Host, created object) hcl.Diagnostics {
+			created.setText("id", formatUUID(host.randomBytes(16)))
+			return echoInput(host, created)
+		},
+		update: echoInput,
+		adopt: func(_ Host, id string, imported object) hcl.Diagnostics {
+			imported.setText("id", id)
+			return nil
+		},
+	},
+	data("terraform_remote_state"): {
+		attributes: attributes{
+			"backend":   required(cty.String),
+			"config":    optional(cty.DynamicPseudoType).checked(objectOrMap),
+			"defaults":  optional(cty.DynamicPseudoType).checked(objectOrMap),
+			"outputs":   computed(cty.DynamicPseudoType),
+			"workspace": optional(cty.String),
+		},
+		read: readRemoteState,
+	},
+}
+
+func planData(prior, planned object) {
+	input := planned["input"]
+	if prior == nil {
+		planned["id"] = planned["id"].RefineNotNull()
+	}
+	if prior == nil && input.IsNull() {
+		planned["output"] = input
+	} else {
+		planned["output"] = cty.UnknownVal(input.Type())
+	}
+}
+
+func echoInput(_ Host, changed object) hcl.Diagnostics {
+	if !changed["output"].IsKnown() {
+		changed["output"] = changed["input"]
+	}
+	return nil
+}
+
+func objectOrMap(value cty.Value) string {
+	if !value.Type().IsObjectType() && !value.Type().IsMapType() {
+		return "must be an object"
+	}
+	return ""
+}
+
+func readRemoteState(host Host, result object) (bool, hcl.Diagnostics) {
+	if backend := result.text("backend"); backend != "local" {
+		if host.System == nil {
+			return false, nil
+		}
+		return false, invalid("backend", "planlens reads other states only from the local backend, and this one is in %q. "+
+			"Save it to a file with `tofu state pull` and read that, or use `planlens preview`, which takes its outputs from an override or from the state.", backend)
+	}
+	name, diags := localStatePath(result)
+	if diags.HasErrors() {
+		return false, diags
+	}
+	content, err := host.readFile(name)
+	// States are seldom kept beside the code, so in a preview a missing one is no fault.
+	if host.System == nil && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, workdir.ErrOutside)) {
+		return false, nil
+	}
+	if err != nil {
+		return false, fileFailure("read", name, err)
+	}
+	other, diags := state.Parse(name, content)
+	if diags.HasErrors() {
+		return false, failure("Unable to read remote state", "%s in %q. %s", diags[0].Summary, name, diags[0].Detail)
+	}
+	outputs := map[string]cty.Value{}
+	maps.Copy(outputs, entries(result["defaults"]))
+	for name, output := range other.Outputs {
+		outputs[name] = output.Value
+	}
+	result["outputs"] = cty.ObjectVal(outputs)
+	return true, nil
+}
+
+func localStatePath(arguments object) (string, hcl.Diagnostics) {
+	settings := map[string]string{"path": "terraform.tfstate", "workspace_dir": "terraform.tfstate.d"}
+	written := entries(arguments["config"])
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		value, err := convert.Convert(written[name], cty.String)
+		if err != nil || settings[name] == "" {
+			return "", invalid("config", "The local backend takes only the strings \"path\" and \"workspace_dir\", so %q is not valid here.", name)
+		}
+		if !value.IsNull() {
+			settings[name] = value.AsString()
+		}
+	}
+	if workspace := arguments.text("workspace"); workspace != "" && workspace != "default" {
+		return path.Join(settings["workspace_dir"], workspace, "terraform.tfstate"), nil
+	}
+	return settings["path"], nil
+}
