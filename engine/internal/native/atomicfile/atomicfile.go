@@ -1,0 +1,42 @@
+// Package atomicfile writes files that may hold secrets: whole or not at all, and for their owner only.
+package atomicfile
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Write puts a file with mode 0600 in the place of any that has the name.
+func Write(name string, data []byte) error {
+	file, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+".*")
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(Fill(file, data), file.Close()); err == nil {
+		err = os.Rename(file.Name(), name)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+		return err
+	}
+	SyncFolder(filepath.Dir(name))
+	return nil
+}
+
+// Fill writes to a file and waits until the bytes are on disk.
+func Fill(file *os.File, data []byte) error {
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// SyncFolder makes a new name in a folder outlast a power cut. Windows and some network file systems
+// cannot do that, and the name stands all the same, so no error is reported.
+func SyncFolder(name string) {
+	if folder, err := os.Open(name); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}

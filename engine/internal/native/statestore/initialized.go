@@ -1,0 +1,84 @@
+package statestore
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/untyped"
+)
+
+// written gives the block's arguments. Those that read variables are unknown.
+func (b *Backend) written() map[string]cty.Value {
+	values := map[string]cty.Value{}
+	// No backend that planlens supports has nested blocks, and "init" refuses them.
+	arguments, _ := b.declared.Body.Arguments()
+	for name, argument := range arguments {
+		value, diags := argument.Expr.Value(nil)
+		if values[name] = value; diags.HasErrors() {
+			values[name] = cty.DynamicVal
+		}
+	}
+	return values
+}
+
+// checkInitialized refuses a block that was edited after "init": the record would lead to another state.
+func (b *Backend) checkInitialized() hcl.Diagnostics {
+	if b.declared.Type == "" {
+		return nil
+	}
+	if b.recorded.Type != b.declared.Type {
+		return b.needsInit(recordPath() + " has no record of this backend.")
+	}
+	recorded, err := untyped.FromJSON(b.recorded.Config)
+	if err != nil || !recorded.Type().IsObjectType() {
+		return b.needsInit("The recorded settings cannot be read.")
+	}
+	written := b.written()
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		// With the same hash, the block is as it was and -backend-config has overridden it.
+		if differs(written[name], recorded.AsValueMap()[name]) && b.hash(written, recorded) != b.recorded.Hash {
+			return b.needsInit("The backend's " + name + " has changed since it was initialized.")
+		}
+	}
+	return nil
+}
+
+func differs(written, recorded cty.Value) bool {
+	if !written.IsKnown() || written.IsNull() || !written.Type().IsPrimitiveType() {
+		return false
+	}
+	if recorded == cty.NilVal || recorded.IsNull() {
+		return true
+	}
+	converted, err := convert.Convert(written, recorded.Type())
+	return err != nil || !converted.RawEquals(recorded)
+}
+
+// hash is the one that "init" records. The record has every name in the backend's schema.
+func (b *Backend) hash(written map[string]cty.Value, recorded cty.Value) int {
+	return cty.TupleVal([]cty.Value{cty.StringVal(b.declared.Type), padLike(cty.ObjectVal(written), recorded)}).Hash()
+}
+
+// padLike gives an object a null for each attribute that only the model has.
+func padLike(object, model cty.Value) cty.Value {
+	if !object.Type().IsObjectType() || !model.Type().IsObjectType() || object.IsNull() {
+		return object
+	}
+	padded := map[string]cty.Value{}
+	for name, example := range model.AsValueMap() {
+		padded[name] = cty.NullVal(cty.DynamicPseudoType)
+		if object.Type().HasAttribute(name) {
+			padded[name] = padLike(object.GetAttr(name), example)
+		}
+	}
+	return cty.ObjectVal(padded)
+}
+
+func (b *Backend) needsInit(why string) hcl.Diagnostics {
+	return diag.Error(b.declared.Body.Range, "Backend initialization required", `%s Run "tofu init" or "terraform init".`, why)
+}

@@ -1,0 +1,216 @@
+package statestore
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/native/atomicfile"
+)
+
+// retiredText is left in a file that is no longer the state. An OpenTofu that waits for the lock keeps
+// the file that it first opened, and would go on from that one if it could read it.
+const retiredText = "Another run has replaced this state file. Run the command again.\n"
+
+const maxReads = 100
+
+// localFile is a state file. A write renames a new file over it, and the lock passes from one to the next.
+type localFile struct {
+	// path has no symbolic link, so that a write replaces a link's target and not the link.
+	path, backup string
+
+	// folder opens files so that Windows too can rename them while they are open.
+	folder *os.Root
+	locked *os.File
+	// isPlaceholder is set while the locked file is an empty one, made only to be locked.
+	isPlaceholder bool
+	isBackedUp    bool
+}
+
+func newLocalFile(name string) *localFile {
+	return &localFile{path: followLinks(name), backup: name + ".backup"}
+}
+
+// followLinks also follows a link whose target does not exist yet, which EvalSymlinks does not.
+func followLinks(name string) string {
+	const longestChain = 40
+	for range longestChain {
+		target, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		folder, err := filepath.EvalSymlinks(filepath.Dir(name))
+		if name = target; err == nil && !filepath.IsAbs(target) {
+			name = filepath.Join(folder, target)
+		}
+	}
+	return name
+}
+
+// sibling names a hidden file beside the state, as OpenTofu names its lock.info.
+func (f *localFile) sibling(suffix string) string {
+	return filepath.Join(filepath.Dir(f.path), "."+strings.TrimPrefix(filepath.Base(f.path), ".")+"."+suffix)
+}
+
+func (f *localFile) lock(_ context.Context, info lockInfo) (err error) {
+	if existing, err := os.Stat(f.path); err == nil && !existing.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
+		return err
+	}
+	if f.folder, err = os.OpenRoot(filepath.Dir(f.path)); err != nil {
+		return err
+	}
+	if err := f.openAndLock(); err != nil {
+		return errors.Join(err, f.folder.Close())
+	}
+	// This file only informs, and a full disk must not keep anyone from planning.
+	_ = os.WriteFile(f.sibling("lock.info"), info.encode(f.path), 0o600)
+	return nil
+}
+
+func (f *localFile) openAndLock() error {
+	_, err := os.Stat(f.path)
+	wasMissing := errors.Is(err, fs.ErrNotExist)
+	file, err := f.folder.OpenFile(filepath.Base(f.path), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	switch ok, err := tryLock(file); {
+	case err != nil:
+		return errors.Join(err, file.Close())
+	case !ok:
+		holder, _ := os.ReadFile(f.sibling("lock.info"))
+		return errors.Join(&heldError{holder: decodeLockInfo(holder)}, file.Close())
+	}
+	opened, isCurrent := f.names(file)
+	if !isCurrent {
+		// Another run replaced the file between its opening and its locking.
+		return errors.Join(&heldError{}, file.Close())
+	}
+	f.locked, f.isPlaceholder = file, wasMissing && opened.Size() == 0
+	return nil
+}
+
+// names reports whether the path still leads to an open file.
+func (f *localFile) names(file *os.File) (fs.FileInfo, bool) {
+	opened, openedErr := file.Stat()
+	named, namedErr := os.Stat(f.path)
+	return opened, openedErr == nil && namedErr == nil && os.SameFile(opened, named)
+}
+
+func (f *localFile) unlock(context.Context, string) error {
+	_ = os.Remove(f.sibling("lock.info"))
+	if opened, isCurrent := f.names(f.locked); f.isPlaceholder && isCurrent && opened.Size() == 0 {
+		if f.folder.Remove(filepath.Base(f.path)) == nil {
+			// Should this fail, one who waits finds an empty state, which is the true one.
+			_ = spoil(f.locked)
+		}
+	}
+	err := errors.Join(f.locked.Close(), f.folder.Close())
+	f.locked, f.folder = nil, nil
+	return err
+}
+
+func (f *localFile) read(context.Context) ([]byte, error) {
+	if f.isPlaceholder {
+		return nil, nil
+	}
+	if f.locked != nil {
+		return io.ReadAll(io.NewSectionReader(f.locked, 0, math.MaxInt64))
+	}
+	for range maxReads {
+		before, err := os.Stat(f.path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		data, err := os.ReadFile(f.path)
+		// A running apply may have retired the file in the middle of that read.
+		if after, _ := os.Stat(f.path); !before.Mode().IsRegular() || isUnchanged(before, after) {
+			return data, err
+		}
+	}
+	return nil, errors.New("it keeps changing")
+}
+
+func isUnchanged(before, after fs.FileInfo) bool {
+	return os.SameFile(before, after) && before.ModTime().Equal(after.ModTime())
+}
+
+func (f *localFile) write(ctx context.Context, data []byte) error {
+	opened, isCurrent := f.names(f.locked)
+	if !isCurrent {
+		return errors.New("another program has replaced or removed the file while it was locked")
+	}
+	if err := f.backUp(ctx); err != nil {
+		return err
+	}
+	successor, err := f.install(data)
+	if err != nil {
+		return err
+	}
+	retired := f.locked
+	f.locked, f.isPlaceholder = successor, false
+	// Until the new name is on disk, a power cut brings the old file back, so that must still be whole.
+	atomicfile.SyncFolder(filepath.Dir(f.path))
+	// Under another name, the old file is somebody's copy.
+	if !hasOtherNames(opened) {
+		err = spoil(retired)
+	}
+	return errors.Join(err, retired.Close())
+}
+
+// backUp copies the state as it was before this run's first write.
+func (f *localFile) backUp(ctx context.Context) error {
+	if f.isBackedUp {
+		return nil
+	}
+	previous, err := f.read(ctx)
+	if err == nil && len(previous) > 0 {
+		err = atomicfile.Write(f.backup, previous)
+	}
+	f.isBackedUp = err == nil
+	return err
+}
+
+// install puts a new file in the state's place. It is locked before it has that name.
+func (f *localFile) install(data []byte) (*os.File, error) {
+	// Only the lock's holder uses this name, so a file that has it was left by a kill.
+	temporary := filepath.Base(f.sibling("new"))
+	_ = f.folder.Remove(temporary)
+	file, err := f.folder.OpenFile(temporary, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	ok, err := tryLock(file)
+	if err == nil && !ok {
+		err = &heldError{}
+	}
+	if err == nil {
+		err = atomicfile.Fill(file, data)
+	}
+	if err == nil {
+		err = f.folder.Rename(temporary, filepath.Base(f.path))
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close(), f.folder.Remove(temporary))
+	}
+	return file, nil
+}
+
+// spoil writes before it truncates, because an empty file is a valid state.
+func spoil(retired *os.File) error {
+	if _, err := retired.WriteAt([]byte(retiredText), 0); err != nil {
+		return err
+	}
+	return retired.Truncate(int64(len(retiredText)))
+}

@@ -1,0 +1,89 @@
+// Package statestore keeps a state in a local file or in S3, under the locks that OpenTofu takes.
+// During an apply each change goes to a journal first, so that a kill loses none.
+//
+// Relative paths start from the working directory, which is the root module's.
+package statestore
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// storage holds the bytes of one state.
+type storage interface {
+	// lock makes one attempt. Its error is a *heldError if another run has the lock.
+	lock(ctx context.Context, info lockInfo) error
+	unlock(ctx context.Context, id string) error
+	// read gives nil if there is no state.
+	read(ctx context.Context) ([]byte, error)
+	// write needs the lock.
+	write(ctx context.Context, data []byte) error
+}
+
+// Location is the place of one workspace's state.
+type Location struct {
+	// Name is a file's path or an s3:// address.
+	Name string
+
+	storage     storage
+	journalPath string
+	text        []byte
+}
+
+// File is the location of a local state file, which need not exist.
+func File(name string) *Location {
+	file := newLocalFile(name)
+	return &Location{Name: name, storage: file, journalPath: file.sibling("journal")}
+}
+
+// Files lists the local files that hold the state or are needed to recover it.
+func (l *Location) Files() []string {
+	files := []string{l.journalPath, recordPath(), rescueFile}
+	if file, ok := l.storage.(*localFile); ok {
+		files = append(files, l.Name, file.backup)
+	}
+	return files
+}
+
+// Text is what was last read, for the excerpts of diagnostics.
+func (l *Location) Text() []byte { return state.Text(l.text) }
+
+// Read gives the state without locking or changing anything. What an unfinished apply has recorded is
+// part of it.
+func (l *Location) Read(ctx context.Context) (*state.State, hcl.Diagnostics) {
+	// The journal comes first: a running apply's file is then no older than its journal says.
+	unfinished, err := readJournal(l.journalPath)
+	if err != nil {
+		return nil, unreadableJournal(l.journalPath, err)
+	}
+	stored, diags := l.parse(ctx)
+	if diags.HasErrors() || unfinished == nil || unfinished.lineage != stored.Lineage {
+		return stored, diags
+	}
+	if _, err := unfinished.replay(stored); err != nil {
+		return nil, unreadableJournal(l.journalPath, err)
+	}
+	return stored, append(diags, diag.Warning(diag.Nowhere, "An apply is running or was cut short",
+		"The changes that it finished are included here.%s", unfinished.describeInFlight())...)
+}
+
+func (l *Location) parse(ctx context.Context) (_ *state.State, diags hcl.Diagnostics) {
+	var err error
+	if l.text, err = l.storage.read(ctx); err != nil {
+		return nil, diag.Error(diag.Nowhere, "The state cannot be read", "Reading %s failed: %v.", l.Name, err)
+	}
+	if l.text == nil {
+		return state.New(), nil
+	}
+	return state.Parse(l.Name, l.text)
+}
+
+// Exists reports whether the last read found a state.
+func (l *Location) Exists() bool { return l.text != nil }
+
+func (l *Location) isBlank() bool { return len(bytes.TrimSpace(l.Text())) == 0 }

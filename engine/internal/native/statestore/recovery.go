@@ -1,0 +1,189 @@
+package statestore
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// unfinishedApply is what a journal that was left behind says.
+type unfinishedApply struct {
+	lineage string
+	// unsaved are the finished changes that the stored state may lack, in order.
+	unsaved []*finished
+	// inFlight has the action of each change that began and never finished.
+	inFlight map[slot]string
+}
+
+// readJournal gives nil if there is no journal.
+func readJournal(path string) (*unfinishedApply, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A line that was cut short was never reported as complete.
+	data = data[:bytes.LastIndexByte(data, '\n')+1]
+	unfinished, number := &unfinishedApply{inFlight: map[slot]string{}}, 0
+	for line := range bytes.Lines(data) {
+		number++
+		var e entry
+		if err := json.Unmarshal(line, &e); err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		if number == 1 && (e.Journal == nil || e.Journal.Version != journalVersion) {
+			return nil, fmt.Errorf("it is not of version %d, so it may need a newer planlens", journalVersion)
+		}
+		unfinished.add(e)
+	}
+	return unfinished, nil
+}
+
+func (u *unfinishedApply) add(e entry) {
+	switch {
+	case e.Journal != nil:
+		u.lineage = e.Journal.Lineage
+	case e.Begun != nil:
+		u.inFlight[e.Begun.slot] = e.Begun.Action
+	case e.Finished != nil:
+		u.unsaved = append(u.unsaved, e.Finished)
+		for _, edit := range e.Finished.Edits {
+			delete(u.inFlight, edit.slot)
+		}
+	default:
+		u.unsaved = slices.DeleteFunc(u.unsaved, func(change *finished) bool { return change.Number <= e.Saved })
+	}
+}
+
+// history is what an apply did in one slot.
+type history struct {
+	// digests are those of all the objects that stood there.
+	digests []string
+	last    *state.State
+}
+
+// replay puts the unsaved changes into a state. It leaves a slot alone, and lists it, if that holds
+// an object that the apply never saw: some other tool has been at the state since.
+func (u *unfinishedApply) replay(into *state.State) (conflicts []string, _ error) {
+	histories, err := u.histories()
+	if err != nil {
+		return nil, err
+	}
+	for slot, history := range histories {
+		addr, err := addrs.ParseResourceInstance(slot.Address)
+		if err != nil {
+			return nil, err
+		}
+		switch digest, err := alone(into.Get(addr, slot.Deposed)).ContentHash(); {
+		case err != nil:
+			return nil, err
+		case !slices.Contains(history.digests, digest):
+			conflicts = append(conflicts, slot.String())
+		case history.last.IsEmpty():
+			into.Remove(addr, slot.Deposed)
+		default:
+			into.Put(history.last.Objects()[0])
+		}
+	}
+	slices.Sort(conflicts)
+	return conflicts, nil
+}
+
+func (u *unfinishedApply) histories() (map[slot]history, error) {
+	histories := map[slot]history{}
+	for _, change := range u.unsaved {
+		for _, edit := range change.Edits {
+			now, diags := state.Parse("", edit.Now)
+			if diags.HasErrors() {
+				return nil, fmt.Errorf("the object of %s: %s", edit.slot, diags[0].Summary)
+			}
+			digest, err := now.ContentHash()
+			if err != nil {
+				return nil, err
+			}
+			histories[edit.slot] = history{append(histories[edit.slot].digests, edit.Was, digest), now}
+		}
+	}
+	return histories, nil
+}
+
+func (u *unfinishedApply) describeInFlight() string {
+	if len(u.inFlight) == 0 {
+		return " No change was in flight."
+	}
+	var text strings.Builder
+	text.WriteString(" These were in flight, and may have happened without the state knowing:\n")
+	for _, slot := range slices.SortedFunc(maps.Keys(u.inFlight), func(a, b slot) int { return cmp.Compare(a.String(), b.String()) }) {
+		fmt.Fprintf(&text, "\n  %s: %s", slot, u.inFlight[slot])
+	}
+	return text.String() + "\n\nLook for those objects, and import any that was created."
+}
+
+// recoverJournal saves what an apply that was cut short had finished, and clears its journal away.
+func (s *Session) recoverJournal(ctx context.Context) hcl.Diagnostics {
+	path := s.location.journalPath
+	unfinished, err := readJournal(path)
+	switch {
+	case err != nil:
+		return unreadableJournal(path, err)
+	case unfinished == nil:
+		return nil
+	case unfinished.lineage == "":
+		return removeJournal(path)
+	case unfinished.lineage != s.stored.Lineage:
+		return setJournalAside(path, "An apply was cut short, and %s has since been removed or replaced by another state.", s.location.Name)
+	}
+	recovered := s.stored.Clone()
+	conflicts, err := unfinished.replay(recovered)
+	if err != nil {
+		return unreadableJournal(path, err)
+	}
+	if err := s.saveIfChanged(ctx, recovered); err != nil {
+		return diag.Error(diag.Nowhere, "The state cannot be recovered",
+			"An apply was cut short, and saving its changes to %s failed: %v. They are safe in %s; mend the cause and run again.", s.location.Name, err, path)
+	}
+	diags := diag.Warning(diag.Nowhere, "Recovered from an apply that was cut short",
+		"The state now holds every change that it finished.%s", unfinished.describeInFlight())
+	if len(conflicts) > 0 {
+		return append(diags, setJournalAside(path, "Another tool has changed these since that apply, and the state keeps its version: %s.", strings.Join(conflicts, ", "))...)
+	}
+	return append(diags, removeJournal(path)...)
+}
+
+func removeJournal(path string) hcl.Diagnostics {
+	if err := os.Remove(path); err != nil {
+		return diag.Error(diag.Nowhere, "The journal cannot be removed", "The state is saved, but: %v. Remove that file.", err)
+	}
+	return nil
+}
+
+func setJournalAside(path, why string, args ...any) hcl.Diagnostics {
+	aside := path + "." + time.Now().UTC().Format("20060102-150405.000")
+	if err := os.Rename(path, aside); err != nil {
+		return unreadableJournal(path, err)
+	}
+	return diag.Warning(diag.Nowhere, "Some recorded changes were not recovered",
+		"%s The objects that the apply left may still exist; they are listed in %s.", fmt.Sprintf(why, args...), aside)
+}
+
+func unreadableJournal(path string, err error) hcl.Diagnostics {
+	return diag.Error(diag.Nowhere, "The journal of an apply cannot be read",
+		"%s may hold changes that the state lacks: %v. To go on without them, move that file away.", path, err)
+}
