@@ -25,6 +25,9 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	if converted, ok := convertParts(value, want); ok {
 		return converted, nil
 	}
+	if err := limits.CheckValue(value); err != nil {
+		return cty.NilVal, err
+	}
 	return convert.Convert(value, want)
 }
 

@@ -33,8 +33,6 @@ func rawParam(name string) function.Parameter {
 
 func notNull(result *cty.RefinementBuilder) *cty.RefinementBuilder { return result.NotNull() }
 
-func typeOfFirst(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil }
-
 func define(spec function.Spec) builtin { return from(function.New(&spec)) }
 
 // returning declares a function whose result has one type and is never null.

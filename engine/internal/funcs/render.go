@@ -17,8 +17,23 @@ type renderer struct {
 	files files
 	table map[string]function.Function
 	depth int
-	// rendered counts the templates within the outermost one. It is nil at depth 0.
-	rendered *int
+	// nested is shared by all templates within the outermost one. It is nil at depth 0.
+	nested *nesting
+}
+
+type nesting struct {
+	rendered int
+	// exceeded stays set, because hcl goes on to the next call after one fails.
+	exceeded error
+}
+
+func (n *nesting) enter(depth int) error {
+	if n == nil {
+		return nil
+	}
+	n.rendered++
+	n.exceeded = cmp.Or(n.exceeded, limits.TemplateDepth.Check(depth), limits.NestedTemplates.Check(n.rendered))
+	return n.exceeded
 }
 
 func (r *renderer) functions() map[string]builtin {
@@ -77,17 +92,14 @@ func (r *renderer) render(template *Template, vars cty.Value) (cty.Value, error)
 	if diags := template.missing(variables); diags.HasErrors() {
 		return cty.DynamicVal, function.NewArgError(1, nestedError(diags))
 	}
-	if r.rendered != nil {
-		*r.rendered++
-		if err := cmp.Or(limits.TemplateDepth.Check(r.depth), limits.NestedTemplates.Check(*r.rendered)); err != nil {
-			return cty.DynamicVal, err
-		}
+	if err := r.nested.enter(r.depth); err != nil {
+		return cty.DynamicVal, err
 	}
 	scope := template.Scope(variables, r.table)
 	if template.nests {
 		scope = scope.NewChild()
 		scope.Functions = map[string]function.Function{}
-		register(scope.Functions, (&renderer{r.files, r.table, r.depth + 1, cmp.Or(r.rendered, new(int))}).functions())
+		register(scope.Functions, (&renderer{r.files, r.table, r.depth + 1, cmp.Or(r.nested, new(nesting))}).functions())
 	}
 	result, diags := template.Expr.Value(scope)
 	if !diags.HasErrors() {
@@ -109,7 +121,9 @@ func TemplateVariables(vars cty.Value) (map[string]cty.Value, error) {
 	}
 	variables := make(map[string]cty.Value, plain.LengthInt())
 	for key, value := range plain.Elements() {
-		if !hclsyntax.ValidIdentifier(key.AsString()) {
+		if valid := hclsyntax.ValidIdentifier(key.AsString()); !valid && vars.IsMarked() {
+			return nil, errWithheld
+		} else if !valid {
 			return nil, fmt.Errorf("%q cannot name a variable: a name is a letter, then letters, digits, _ and -", key.AsString())
 		}
 		variables[key.AsString()] = value.WithSameMarks(vars)

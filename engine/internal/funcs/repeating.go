@@ -3,6 +3,7 @@ package funcs
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ func repeatingFunctions() map[string]builtin {
 		"indent":     from(stdlib.IndentFunc).checking(checkIndent),
 		"join":       from(stdlib.JoinFunc).checking(checkJoin),
 		"replace":    returning(cty.String, parameters{textParam("str"), textParam("substr"), textParam("replace")}, replace),
-		"setproduct": from(stdlib.SetProductFunc).checking(checkSetProduct),
+		"setproduct": {variadic: stdlib.SetProductFunc.VarParam(), call: setProduct},
 		"split":      from(stdlib.SplitFunc).checking(checkSplit),
 	}
 }
@@ -44,7 +45,7 @@ func formatGrowth(args []cty.Value) (int, error) {
 		// An absent number is 0, and one out of range is infinite.
 		width, _ := strconv.ParseFloat(verb[1], 64)
 		growth += width
-		if precision, _ := strconv.ParseFloat(verb[2], 64); strings.Contains("eEfgG", verb[4]) {
+		if precision, _ := strconv.ParseFloat(verb[2], 64); strings.ContainsAny(verb[4], "eEfgG") {
 			growth += precision
 		}
 		if verb[3] != "" {
@@ -102,12 +103,19 @@ func checkJoin(args []cty.Value) error {
 	return limits.ValueBytes.Check(size - separator)
 }
 
-func checkSetProduct(args []cty.Value) error {
-	lengths := make([]int, len(args))
+func setProduct(args []cty.Value) (cty.Value, error) {
+	lengths, lists := make([]int, len(args)), slices.Clone(args)
 	for i, arg := range args {
 		lengths[i] = knownLength(arg)
+		// The library would find a tuple's element type in quadratic time.
+		if list, ok := convertParts(arg, cty.List(cty.DynamicPseudoType)); ok {
+			lists[i] = list
+		}
 	}
-	return limits.Combinations.CheckProduct(lengths...)
+	if err := limits.Combinations.CheckProduct(lengths...); err != nil {
+		return cty.NilVal, err
+	}
+	return stdlib.SetProductFunc.Call(lists)
 }
 
 func checkSplit(args []cty.Value) error {

@@ -20,6 +20,7 @@ func TerraformProvider() map[string]function.Function {
 			Params: parameters{param}, Type: function.StaticReturnType(result),
 			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 				if !args[0].IsWhollyKnown() {
+					// OpenTofu fails on a value that is partly unknown; Terraform waits for it.
 					return cty.UnknownVal(result), nil
 				}
 				return impl(args[0])
