@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 )
 
@@ -36,6 +37,22 @@ type Decoder struct {
 
 // FromJSON decodes one JSON value.
 func FromJSON(raw []byte) (cty.Value, error) { return new(Decoder).Flagged(raw, nil, nil) }
+
+// Type decodes the JSON of a type, once it is known not to nest too deeply.
+func Type(raw []byte) (ty cty.Type, err error) {
+	defer recoverAs(&err)
+	if _, err = FromJSON(raw); err == nil {
+		err = ty.UnmarshalJSON(raw)
+	}
+	return ty, err
+}
+
+// recoverAs, when deferred, turns a panic into an error: cty panics on some malformed input.
+func recoverAs(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("a value or its type is malformed: %v", cause)
+	}
+}
 
 // Flagged decodes a value as plan JSON spreads it over three fields. An absent value is null.
 func (d *Decoder) Flagged(raw []byte, unknown, sensitive *Flags) (cty.Value, error) {
@@ -89,19 +106,17 @@ func (d *Decoder) primitive() (cty.Value, error) {
 
 // parseNumber refuses a number such as 1e1000000, which would take minutes to print.
 func parseNumber(text string) (cty.Value, error) {
-	const maxDigits, maxExponent = 2000, 4096
 	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return cty.NumberIntVal(whole), nil
 	}
-	if len(text) <= maxDigits {
-		if value, err := cty.ParseNumberVal(text); err == nil {
-			number := value.AsBigFloat()
-			if exponent := number.MantExp(nil); !number.IsInf() && max(exponent, -exponent) <= maxExponent {
-				return value, nil
-			}
-		}
+	if err := limits.NumberDigits.Check(len(text) / 2); err != nil {
+		return cty.NilVal, err
 	}
-	return cty.NilVal, fmt.Errorf("the number %.20s is out of range", text)
+	value, err := cty.ParseNumberVal(text)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return value, limits.CheckNumber(value)
 }
 
 func (d *Decoder) tuple(unknown, sensitive *Flags) (cty.Value, error) {

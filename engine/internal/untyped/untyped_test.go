@@ -34,8 +34,8 @@ func TestFromJSONRefuses(t *testing.T) {
 	for raw, want := range map[string]string{
 		`{"a":`:                    "unexpected EOF",
 		`[1] 2`:                    "more text follows",
-		`1e1000000`:                "out of range",
-		`[1e-100000]`:              "out of range",
+		`1e1000000`:                "length of a number",
+		`[1e-100000]`:              "length of a number",
 		strings.Repeat("[", 10000): "nested more than",
 	} {
 		if _, err := untyped.FromJSON([]byte(raw)); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,6 +2,7 @@ package planjson
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
@@ -22,13 +23,13 @@ type checkInstance struct {
 
 // checkAddress names a block, or with Module and InstanceKey alone one of its instances.
 type checkAddress struct {
-	InstanceKey any        `json:"instance_key,omitempty"`
-	Kind        string     `json:"kind,omitempty"`
-	Mode        addrs.Mode `json:"mode,omitempty"`
-	Module      string     `json:"module,omitempty"`
-	Name        string     `json:"name,omitempty"`
-	ToDisplay   string     `json:"to_display"`
-	Type        string     `json:"type,omitempty"`
+	InstanceKey json.RawMessage `json:"instance_key,omitempty"`
+	Kind        string          `json:"kind,omitempty"`
+	Mode        addrs.Mode      `json:"mode,omitempty"`
+	Module      string          `json:"module,omitempty"`
+	Name        string          `json:"name,omitempty"`
+	ToDisplay   string          `json:"to_display"`
+	Type        string          `json:"type,omitempty"`
 }
 
 type problem struct {
@@ -53,8 +54,11 @@ func checksOf(checks []*plan.Check) []check {
 
 func checkInstanceOf(c *plan.Check, checked plan.CheckInstance) checkInstance {
 	out := checkInstance{Status: checked.Status, Address: checkAddress{
-		InstanceKey: checked.Key, Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(checkedName(c, checked.Key)),
+		Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(checkedName(c, checked.Key)),
 	}}
+	if checked.Key != nil {
+		out.Address.InstanceKey = spreadOf(checked.Key.Value()).known
+	}
 	for _, message := range slices.Sorted(slices.Values(checked.Failures)) {
 		out.Problems = append(out.Problems, problem{message})
 	}

@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -20,7 +21,8 @@ func Write(p *plan.Plan) ([]byte, error) {
 	w := newWriter()
 	document := planDocument{
 		FormatVersion:    planFormat,
-		TerraformVersion: languageVersion,
+		TerraformVersion: cmp.Or(p.WriterVersion, languageVersion),
+		Errored:          p.Errored,
 		Variables:        w.variables(p.Variables),
 		Checks:           checksOf(p.Checks),
 		Applyable:        p.HasChanges() && p.Complete() && !p.Preview,

@@ -1,0 +1,86 @@
+// Package archive reads the zip files that saved plans are, ours and Terraform's, and refuses one
+// that would expand past a limit.
+package archive
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// MaxSize is the most that a file, or all that an archive holds, may come to.
+const MaxSize = 512 << 20
+
+// Archive is an open zip file.
+type Archive struct{ reader *zip.Reader }
+
+// Is reports whether the data starts as a zip file does.
+func Is(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+
+// StartsWith reports whether the first entry has the given name. Even a file that is cut short says that.
+func StartsWith(data []byte, name string) bool {
+	const nameOffset = 30
+	return len(data) > nameOffset && bytes.HasPrefix(data[nameOffset:], []byte(name))
+}
+
+// Open reads a zip file's list of entries.
+func Open(data []byte) (Archive, error) {
+	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return Archive{}, fmt.Errorf("it is cut short or damaged (%w)", err)
+	}
+	return Archive{reader}, nil
+}
+
+// Has reports whether there is an entry of that name.
+func (a Archive) Has(name string) bool { return a.index(name) >= 0 }
+
+func (a Archive) index(name string) int {
+	return slices.IndexFunc(a.reader.File, func(entry *zip.File) bool { return entry.Name == name })
+}
+
+// Read gives an entry's bytes, once their checksum has been verified.
+func (a Archive) Read(name string) ([]byte, error) {
+	// archive/zip fails on an entry that is longer than it says, so the stated sizes are a true bound.
+	var total uint64
+	for _, entry := range a.reader.File {
+		if total += min(entry.UncompressedSize64, MaxSize+1); total > MaxSize {
+			return nil, fmt.Errorf("it would expand to more than the limit of %d MiB", MaxSize>>20)
+		}
+	}
+	index := a.index(name)
+	if index < 0 {
+		return nil, fmt.Errorf("it lacks its entry %q", name)
+	}
+	content, err := readEntry(a.reader.File[index])
+	if err != nil {
+		return nil, fmt.Errorf("its entry %q is damaged (%w)", name, err)
+	}
+	return content, nil
+}
+
+// State reads an entry that holds a state.
+func (a Archive) State(name string) (*state.State, error) {
+	content, err := a.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	parsed, diags := state.Parse(name, content)
+	if diags.HasErrors() {
+		return nil, fmt.Errorf("its entry %q is damaged (%s)", name, diags[0].Summary)
+	}
+	return parsed, nil
+}
+
+func readEntry(entry *zip.File) ([]byte, error) {
+	stream, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	return io.ReadAll(stream)
+}

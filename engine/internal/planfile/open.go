@@ -1,0 +1,106 @@
+// Package planfile opens any file that holds a plan or a state, telling them apart by their content.
+// Each format has a package below this one.
+package planfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/archive"
+	"github.com/planlens/planlens/engine/internal/planfile/planjson"
+	"github.com/planlens/planlens/engine/internal/planfile/saved"
+	"github.com/planlens/planlens/engine/internal/planfile/tfplan"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// File is an open file. Either Plan or State is set.
+type File struct {
+	Kind  Kind
+	Plan  *plan.Plan
+	State *state.State
+	// Saved is set for planlens's own plan file, and holds Plan.
+	Saved *saved.Plan
+
+	// text is kept where the file is already what `show -json` prints.
+	text []byte
+}
+
+// Open reads a file. The name is only for messages. The file is nil if there is an error.
+func Open(name string, data []byte) (file *File, diags hcl.Diagnostics) {
+	defer diag.Recover(&diags, diag.Nowhere)
+	if len(data) > archive.MaxSize {
+		return nil, diag.Error(diag.Nowhere, "The file is too large", "%s is larger than the limit of %d MiB.", name, archive.MaxSize>>20)
+	}
+	opened := &File{Kind: Sniff(data)}
+	var err error
+	switch opened.Kind {
+	case State:
+		if opened.State, diags = state.Parse(name, data); diags.HasErrors() {
+			return nil, diags
+		}
+	case StateJSON:
+		opened.text = state.Text(data)
+		opened.State, err = planjson.ReadState(opened.text)
+	case PlanJSON:
+		opened.text = state.Text(data)
+		opened.Plan, err = planjson.Read(opened.text)
+	case BinaryPlan:
+		opened.Plan, err = tfplan.Read(data)
+	case SavedPlan:
+		if opened.Saved, err = saved.Decode(data); err == nil {
+			opened.Plan = opened.Saved.Plan
+		}
+	default:
+		return nil, refusal(name, opened.Kind, data)
+	}
+	if err != nil {
+		return nil, diag.Error(diag.Nowhere, "The file cannot be read", "%s cannot be read: %v%s.", name, err, placeOf(err, opened.text))
+	}
+	return opened, diags
+}
+
+// placeOf gives a position in words and not as a range, whose excerpt could show a secret.
+func placeOf(err error, text []byte) string {
+	fault, ok := errors.AsType[*planjson.Error](err)
+	if !ok {
+		return ""
+	}
+	before := text[:min(fault.Offset, len(text))]
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	return fmt.Sprintf(" (line %d, column %d)", bytes.Count(before, []byte("\n"))+1, column+1)
+}
+
+func refusal(name string, kind Kind, data []byte) hcl.Diagnostics {
+	const howTo = `Save the plan with "terraform plan -out=FILE", and open that file or the output of "terraform show -json FILE".`
+	switch {
+	case kind == Encrypted:
+		return diag.Error(diag.Nowhere, "The file is encrypted",
+			`planlens does not decrypt plans or states. Let OpenTofu do it, and open the output of "tofu show -json %s".`, name)
+	case kind == Log:
+		return diag.Error(diag.Nowhere, "This is the log of a plan, not the plan",
+			`%s holds the messages that "plan -json" prints, which have no values in them. %s`, name, howTo)
+	case len(bytes.TrimSpace(data)) == 0:
+		return diag.Error(diag.Nowhere, "The file is empty", "%s has nothing in it. Check whether the command that wrote it failed.", name)
+	default:
+		return diag.Error(diag.Nowhere, "This is not a plan or a state",
+			"%s is neither a plan file, a state, nor what \"show -json\" prints. The text that a plan prints cannot be read back. %s", name, howTo)
+	}
+}
+
+// JSON gives what `show -json` prints, with no final newline. A file that is such JSON is passed on whole.
+func (f *File) JSON() ([]byte, error) {
+	switch {
+	case f.text != nil:
+		return bytes.TrimSpace(f.text), nil
+	case f.Plan != nil:
+		return planjson.Write(f.Plan)
+	default:
+		return planjson.WriteState(f.State)
+	}
+}

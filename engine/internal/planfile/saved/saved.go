@@ -1,0 +1,130 @@
+// Package saved writes and reads planlens's own plan file: all that `apply` needs to carry a plan out,
+// and all that `show` needs to explain it with no provider.
+package saved
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/archive"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// version is the format's. Raise it for any change that an older planlens could not safely ignore.
+const version = 1
+
+// VersionEntry is the entry that tells a saved plan from other zip files. It holds the version.
+const VersionEntry = "planlens-version"
+
+const (
+	planEntry   = "plan.json"
+	priorEntry  = "prior.tfstate"
+	storedEntry = "stored.tfstate"
+)
+
+// Plan is a plan with what it was made from.
+type Plan struct {
+	*plan.Plan
+	Base Base
+	// Files is all that was read, so that a later edit on disk changes nothing.
+	Files workdir.Snapshot
+	// Providers gives the version of each plugin that answered.
+	Providers map[addrs.Provider]string
+	// Ephemeral names the variables whose values were left out, and must be given again. Decode sets it.
+	Ephemeral []string
+}
+
+// Encode gives the bytes of a plan file. It holds secrets in the clear, but no ephemeral variable.
+func Encode(p *Plan) ([]byte, error) {
+	document, err := documentOf(p)
+	if err != nil {
+		return nil, err
+	}
+	planJSON, err := json.Marshal(document)
+	if err != nil {
+		return nil, err
+	}
+	prior, err := p.Prior.Marshal()
+	if err != nil {
+		return nil, err
+	}
+	stored, err := p.Stored.Marshal()
+	if err != nil {
+		return nil, err
+	}
+	if len(planJSON)+len(prior)+len(stored) >= archive.MaxSize {
+		return nil, fmt.Errorf("the plan, its state and the files that it read come to more than the limit of %d MiB", archive.MaxSize>>20)
+	}
+
+	var out bytes.Buffer
+	writer := zip.NewWriter(&out)
+	writer.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	err = errors.Join(
+		addEntry(writer, VersionEntry, []byte(strconv.Itoa(version)+"\n")),
+		addEntry(writer, planEntry, planJSON),
+		addEntry(writer, priorEntry, prior),
+		addEntry(writer, storedEntry, stored),
+		writer.Close(),
+	)
+	return out.Bytes(), err
+}
+
+func addEntry(writer *zip.Writer, name string, content []byte) error {
+	entry, err := writer.Create(name)
+	if err == nil {
+		_, err = entry.Write(content)
+	}
+	return err
+}
+
+// Decode reads a plan file. An error completes the sentence "The plan cannot be read: ".
+func Decode(data []byte) (*Plan, error) {
+	if !archive.Is(data) {
+		return nil, errNotOurs
+	}
+	entries, err := archive.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(entries); err != nil {
+		return nil, err
+	}
+	planJSON, err := entries.Read(planEntry)
+	if err != nil {
+		return nil, err
+	}
+	p, err := decodePlan(planJSON)
+	if err != nil {
+		return nil, fmt.Errorf("its entry %q is damaged (%w)", planEntry, err)
+	}
+	if p.Prior, err = entries.State(priorEntry); err != nil {
+		return nil, err
+	}
+	p.Stored, err = entries.State(storedEntry)
+	return p, err
+}
+
+var errNotOurs = errors.New(`it was not written by "planlens plan -out"`)
+
+func checkVersion(entries archive.Archive) error {
+	if !entries.Has(VersionEntry) {
+		return errNotOurs
+	}
+	text, err := entries.Read(VersionEntry)
+	if err != nil {
+		return err
+	}
+	if found := strings.TrimSpace(string(text)); found != strconv.Itoa(version) {
+		return fmt.Errorf("it has format version %.10q and this planlens reads version %d; open it with the planlens that wrote it, or plan again", found, version)
+	}
+	return nil
+}
