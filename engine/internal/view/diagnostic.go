@@ -9,6 +9,8 @@ type Diagnostic struct {
 	Range    *Range   `json:"range,omitempty"`
 	Snippet  *Snippet `json:"snippet,omitempty"`
 	Fix      *Fix     `json:"fix,omitempty"`
+	// Within holds the faults inside a template that this diagnostic reports at the call.
+	Within []Diagnostic `json:"within,omitempty"`
 }
 
 // Range is a part of a file whose name is relative to the root module. End is exclusive.

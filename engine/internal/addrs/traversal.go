@@ -1,0 +1,22 @@
+package addrs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// PathOf reads the names and indexes of a traversal as a path.
+func PathOf(traversal hcl.Traversal) cty.Path {
+	var path cty.Path
+	for i, step := range traversal {
+		if index, ok := step.(hcl.TraverseIndex); ok {
+			path = path.Index(index.Key)
+		} else {
+			path = path.GetAttr(StepName(traversal, i))
+		}
+	}
+	return path
+}
+
+// FormatTraversal writes a reference as an expression would.
+func FormatTraversal(traversal hcl.Traversal) string { return FormatPath(PathOf(traversal)) }

@@ -1,0 +1,169 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/explain/secret"
+	"github.com/planlens/planlens/engine/internal/funcs"
+)
+
+// Diagnostics gives diagnostics with their excerpts, and without the secrets that their expressions
+// read. If read is nil or fails for a file, there is no excerpt from it.
+func Diagnostics(diags hcl.Diagnostics, read func(filename string) ([]byte, error), options Options) []Diagnostic {
+	m := newMasker(options, func(secrets *secret.Set) { addSecretsRead(secrets, diags) })
+	return (&excerpter{masker: m, read: read}).diagnostics(diags)
+}
+
+func addSecretsRead(secrets *secret.Set, diags hcl.Diagnostics) {
+	for _, diagnostic := range diags {
+		for _, read := range valuesRead(diagnostic) {
+			addVariable(secrets, read.value)
+		}
+	}
+}
+
+func (e *excerpter) diagnostics(diags hcl.Diagnostics) []Diagnostic {
+	converted := make([]Diagnostic, len(diags))
+	for i, diagnostic := range diags {
+		converted[i] = e.diagnostic(diagnostic)
+	}
+	return converted
+}
+
+func (e *excerpter) diagnostic(diagnostic *hcl.Diagnostic) Diagnostic {
+	converted := Diagnostic{Severity: "error", Summary: e.phrase(diagnostic.Summary), Detail: e.paragraph(diagnostic.Detail)}
+	if diagnostic.Severity == hcl.DiagWarning {
+		converted.Severity = "warning"
+	}
+	if fix, ok := hcl.DiagnosticExtra[diag.Fix](diagnostic); ok && e.mask(fix.Replacement) == fix.Replacement {
+		converted.Fix = &Fix{rangeOf(fix.Range), fix.Replacement}
+	}
+	if diagnostic.Subject == nil {
+		return converted
+	}
+	converted.Range = new(rangeOf(*diagnostic.Subject))
+	if converted.Snippet = e.snippet(*diagnostic.Subject, diagnostic.Context); converted.Snippet != nil {
+		converted.Snippet.Values = e.snippetValues(diagnostic)
+	}
+	for _, inner := range e.diagnostics(e.faultsWithin(diagnostic)) {
+		if inner.Snippet != nil {
+			converted.Within = append(converted.Within, inner)
+		}
+	}
+	return converted
+}
+
+// faultsWithin gives the diagnostics of a template that a function failed to render.
+func (e *excerpter) faultsWithin(diagnostic *hcl.Diagnostic) hcl.Diagnostics {
+	call, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diagnostic)
+	if !ok {
+		return nil
+	}
+	if _, isAboutArgument := errors.AsType[function.ArgError](call.FunctionCallError()); isAboutArgument && call.CalledFunctionName() == "templatefile" {
+		return e.renderAgain(diagnostic)
+	}
+	return funcs.FaultsIn(call.FunctionCallError())
+}
+
+// renderAgain finds the variables that a template lacks. cty keeps only the text of an error about an
+// argument, so the call is read once more from its source.
+func (e *excerpter) renderAgain(diagnostic *hcl.Diagnostic) hcl.Diagnostics {
+	if e.read == nil || diagnostic.Context == nil || diagnostic.EvalContext == nil {
+		return nil
+	}
+	source, _ := e.read(diagnostic.Context.Filename) // With no source there is no call to parse.
+	expr, _ := hclsyntax.ParseExpression(diagnostic.Context.SliceBytes(source), "", hcl.InitialPos)
+	call, ok := expr.(*hclsyntax.FunctionCallExpr)
+	if !ok || len(call.Args) != 2 {
+		return nil
+	}
+	name, _ := call.Args[0].Value(diagnostic.EvalContext)
+	given, _ := call.Args[1].Value(diagnostic.EvalContext)
+	vars, err := funcs.TemplateVariables(given)
+	if err != nil || name.IsMarked() {
+		return nil
+	}
+	filename := path.Clean(document.FromCty(name).Text)
+	if source, err = e.read(filename); err != nil {
+		return nil
+	}
+	template, faults := funcs.ParseTemplate(string(source), filename)
+	if template != nil {
+		_, faults = template.Render(vars, nil)
+	}
+	return faults
+}
+
+func rangeOf(at hcl.Range) Range {
+	return Range{at.Filename, Position(at.Start), Position(at.End)}
+}
+
+type valueRead struct {
+	reference string
+	value     cty.Value
+}
+
+// valuesRead evaluates each reference in a diagnostic's expression as far as it can be followed.
+func valuesRead(diagnostic *hcl.Diagnostic) []valueRead {
+	if diagnostic.Expression == nil || diagnostic.EvalContext == nil {
+		return nil
+	}
+	var values []valueRead
+	for _, traversal := range diagnostic.Expression.Variables() {
+		for end := len(traversal); end > 0 && (end > 1 || !isNamespace(traversal)); end-- {
+			if value, diags := traversal[:end].TraverseAbs(diagnostic.EvalContext); !diags.HasErrors() {
+				values = append(values, valueRead{addrs.FormatTraversal(traversal[:end]), value})
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(values, func(a, b valueRead) int { return strings.Compare(a.reference, b.reference) })
+	return slices.CompactFunc(values, func(a, b valueRead) bool { return a.reference == b.reference })
+}
+
+func isNamespace(traversal hcl.Traversal) bool {
+	return slices.Contains([]string{"var", "local", "module", "data", "path"}, traversal.RootName())
+}
+
+func (e *excerpter) snippetValues(diagnostic *hcl.Diagnostic) []SnippetValue {
+	values := []SnippetValue{}
+	for _, read := range valuesRead(diagnostic) {
+		values = append(values, SnippetValue{e.phrase(read.reference), e.statement(read.value)})
+	}
+	return values
+}
+
+func (e *excerpter) statement(marked cty.Value) string {
+	value, _ := marked.Unmark()
+	switch ty := value.Type(); {
+	case marked.IsMarked() && !e.reveal:
+		return "has a sensitive value"
+	case !value.IsKnown() && ty == cty.DynamicPseudoType:
+		return "is not known yet"
+	case !value.IsKnown():
+		return "is a " + ty.FriendlyName() + " that is not known yet"
+	case value.IsNull():
+		return "is null"
+	case ty.IsPrimitiveType():
+		d := differ{masker: e.masker, verbatim: true}
+		return "is " + inlineAfter(d.value(nil, new(document.FromCty(value)), spot{})...).String()
+	case ty.IsObjectType():
+		return "is an object with " + Count(value.LengthInt(), "attribute")
+	case value.CanIterateElements():
+		return fmt.Sprintf("is a %s with %s", ty.FriendlyName(), Count(value.LengthInt(), "element"))
+	default:
+		return "is a " + ty.FriendlyName()
+	}
+}

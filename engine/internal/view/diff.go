@@ -1,0 +1,334 @@
+package view
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/schema"
+)
+
+// differ compares the two sides of one object or output. A side that is nil is absent.
+type differ struct {
+	*masker
+	// configured finds the text that the configuration gives a value, with holes for unknowns and secrets.
+	configured func(path []addrs.Key, planned document.Value) (string, bool)
+	// unhashed finds the text behind a hash.
+	unhashed func(path []addrs.Key, digest document.Digest) (string, bool)
+	// doubts has the arguments whose unknowns are not readable offline; "" stands for all.
+	doubts map[string]string
+	// verbatim keeps strings as they are, undecoded.
+	verbatim bool
+	decoder  document.Decoder
+}
+
+// spot says where in a value the differ is.
+type spot struct {
+	name string
+	// path leads to the spot on the new side, and stops at the edge of a document.
+	path   []addrs.Key
+	forces []force
+	// layers counts the encodings that have been taken off.
+	layers int
+	// guarded is set if the old side holds secrets that have not been located, so that none of it may
+	// be shown. vouched is set if they all have been.
+	guarded, vouched bool
+}
+
+// force is what is left of a path at which a change forces a replacement, or might.
+type force struct {
+	path   []addrs.Key
+	action Action
+}
+
+func (s spot) item(name string, key addrs.Key) spot {
+	below := s
+	below.name, below.forces = name, nil
+	if s.layers == 0 {
+		below.path = append(slices.Clip(s.path), key)
+	}
+	for _, forcing := range s.forces {
+		if len(forcing.path) > 0 && forcing.path[0] == key {
+			below.forces = append(below.forces, force{forcing.path[1:], forcing.action})
+		}
+	}
+	return below
+}
+
+func (s spot) decoded(name string) spot {
+	s.name, s.forces = name, nil
+	s.layers++
+	return s
+}
+
+// attributes compares two objects that a block describes. The block is nil if there is no schema.
+func (d *differ) attributes(before, after *document.Value, block *schema.Block, at spot) []Node {
+	var attributes, blocks []Node
+	for _, name := range unionOfNames(before, after) {
+		old, current := attribute(before, name), attribute(after, name)
+		here := at.item(d.name(name, false), addrs.StringKey(name))
+		switch {
+		case block != nil && block.Blocks[name] != nil:
+			blocks = append(blocks, d.blocks(old, current, block.Blocks[name], here)...)
+		case old == nil && current == nil:
+		case !isBlank(old) || !isBlank(current) || before == nil || len(here.forces) > 0:
+			attributes = append(attributes, d.value(old, current, here)...)
+		}
+	}
+	return append(attributes, blocks...)
+}
+
+// isBlank reports whether a value is absent or "", which providers store for an argument left out.
+func isBlank(value *document.Value) bool {
+	return value == nil || (value.Kind == document.String && value.Text == "" && !value.Sensitive)
+}
+
+func attribute(object *document.Value, name string) *document.Value {
+	if value := member(object, name); value != nil && value.Kind != document.Null {
+		return value
+	}
+	return nil
+}
+
+func member(object *document.Value, name string) *document.Value {
+	if object != nil {
+		if position, ok := slices.BinarySearch(object.Names, name); ok {
+			return &object.Items[position]
+		}
+	}
+	return nil
+}
+
+func unionOfNames(sides ...*document.Value) []string {
+	names := map[string]bool{}
+	for _, side := range sides {
+		if side != nil {
+			for _, name := range side.Names {
+				names[name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (d *differ) name(name string, quote bool) string {
+	if !quote && hclsyntax.ValidIdentifier(name) {
+		return d.phrase(name)
+	}
+	return d.quoted(name).String()
+}
+
+// blocks draws each object of a nested block type as a block of its own.
+func (d *differ) blocks(before, after *document.Value, nested *schema.Nested, at spot) []Node {
+	if d.isSensitive(before) || d.isSensitive(after) || (after != nil && after.Kind == document.Unknown) {
+		if before != nil && before.HasItems() && len(before.Items) == 0 {
+			before = nil
+		}
+		return d.value(before, after, at)
+	}
+	block := func(old, current *document.Value, here spot) []Node {
+		if nested.Nesting != schema.NestingMap {
+			here.name = at.name
+		} else {
+			here.name = at.name + " " + here.name
+		}
+		if d.isSensitive(old) || d.isSensitive(current) || (current != nil && !current.HasNames()) {
+			return d.value(old, current, here)
+		}
+		return withForces([]Node{container(ShapeBlock, old, current, d.attributes(old, current, nested.Block, here), here)}, here)
+	}
+	switch {
+	case before == nil && after == nil:
+		return nil
+	case nested.IsSingle():
+		return block(before, after, at)
+	case nested.Nesting == schema.NestingMap:
+		return withForces(d.members(before, after, at, block), at)
+	}
+	return withForces(d.elements(before, after, at, block), at)
+}
+
+func (d *differ) isSensitive(value *document.Value) bool {
+	return value != nil && value.Sensitive && !d.reveal
+}
+
+// value compares two values. It gives two nodes if they have nothing in common and are long.
+func (d *differ) value(before, after *document.Value, at spot) []Node {
+	if text, ok := d.configuredText(before, after, at); ok {
+		at.guarded = at.guarded || d.isSensitive(before) || d.isSensitive(after)
+		node := d.text(textOf(before), &text, at)
+		if after.Kind == document.Unknown && node.Shape == ShapeValue {
+			node.Notes = append(node.Notes, strings.Trim(d.unknown(at).String(), "()"))
+		}
+		return withForces([]Node{node}, at)
+	}
+	var nodes []Node
+	switch {
+	case d.isSensitive(before) || d.isSensitive(after):
+		nodes = []Node{d.sensitive(before, after, at)}
+	case at.guarded && after == nil:
+		nodes = []Node{{Shape: ShapeValue, Action: Delete, Before: secretText()}}
+	case isEach(before, after, func(side document.Value) bool { return side.Kind == document.String }):
+		nodes = []Node{d.text(textOf(before), textOf(after), at)}
+	case isEach(before, after, document.Value.HasNames):
+		nodes = []Node{container(ShapeObject, before, after, d.members(before, after, at, d.value), at)}
+	case isEach(before, after, func(side document.Value) bool { return side.HasItems() && !side.HasNames() }):
+		nodes = []Node{container(ShapeList, before, after, d.elements(before, after, at, d.value), at)}
+	case before == nil:
+		nodes = []Node{{Name: at.name, Shape: ShapeValue, Action: Create, After: d.scalar(*after, at)}}
+	case after == nil:
+		nodes = []Node{{Name: at.name, Shape: ShapeValue, Action: Delete, Before: d.scalar(*before, at)}}
+	case before.Equal(*after):
+		nodes = []Node{{Name: at.name, Shape: ShapeValue, Action: NoOp, After: d.scalar(*after, at)}}
+	default:
+		nodes = d.unlike(before, after, at)
+	}
+	return withForces(nodes, at)
+}
+
+// configuredText gives the text to draw in place of a planned value, if it says more or leaks less.
+func (d *differ) configuredText(before, after *document.Value, at spot) (string, bool) {
+	if d.configured == nil || at.layers > 0 || after == nil || after.HasItems() || (before != nil && before.HasItems()) {
+		return "", false
+	}
+	text, ok := d.configured(at.path, *after)
+	if gap := d.holes.Whole(text); gap != nil && gap.Encoding == "" && (after.Kind == document.Unknown || after.Sensitive) {
+		return "", false
+	}
+	return text, ok
+}
+
+func isEach(before, after *document.Value, match func(document.Value) bool) bool {
+	return (before == nil || match(*before)) && (after == nil || match(*after))
+}
+
+func textOf(value *document.Value) *string {
+	if value == nil || value.Kind == document.Null {
+		return nil
+	}
+	return &value.Text
+}
+
+func (d *differ) scalar(value document.Value, at spot) Text {
+	switch value.Kind {
+	case document.Null:
+		return remark("null")
+	case document.Unknown:
+		return d.unknown(at)
+	default:
+		return d.spans(d.mask(value.Text), "")
+	}
+}
+
+func (d *differ) unknown(at spot) Text {
+	_, unreadable := d.doubts[""]
+	if len(at.path) > 0 {
+		name, _ := at.path[0].(addrs.StringKey)
+		unreadable = unreadable || d.doubts[string(name)] != ""
+	}
+	return unknownText(unreadable)
+}
+
+// sensitive masks both sides if either is sensitive, since one is most often much like the other.
+func (d *differ) sensitive(before, after *document.Value, at spot) Node {
+	node := Node{Name: at.name, Shape: ShapeValue, Action: presence(before, after)}
+	if node.Action == Update {
+		switch {
+		case before.Sensitive && !after.Sensitive && after.Kind != document.Unknown:
+			node.Notes = []string{"no longer marked sensitive"}
+		case after.Sensitive && !before.Sensitive:
+			node.Notes = []string{"newly marked sensitive"}
+		}
+		if before.Equal(*after) && node.Notes == nil {
+			node.Action = NoOp
+		} else if before.Equal(*after) {
+			node.Notes[0] += "; the value is unchanged"
+		}
+	}
+	if node.Action == Update || node.Action == Delete {
+		node.Before = secretText()
+	}
+	if after != nil {
+		if node.After = secretText(); after.Kind == document.Unknown {
+			node.After = d.unknown(at)
+		}
+	}
+	return node
+}
+
+// unlike draws a change from one kind of value to another.
+func (d *differ) unlike(before, after *document.Value, at spot) []Node {
+	alone := at
+	alone.forces = nil
+	old, current := d.value(before, nil, alone)[0], d.value(nil, after, alone)[0]
+	oldLine, newLine := inline([]Node{old}, Create), inline([]Node{current}, Delete)
+	if (old.Shape != ShapeValue && oldLine.isCut()) || (current.Shape != ShapeValue && newLine.isCut()) {
+		return []Node{old, current}
+	}
+	node := Node{Name: at.name, Shape: ShapeValue, Action: Update, Before: old.Before, After: current.After}
+	if old.Shape != ShapeValue {
+		node.Before = oldLine.text
+	}
+	if current.Shape != ShapeValue {
+		node.After = newLine.text
+	}
+	return []Node{node}
+}
+
+// presence gives the action for sides that are taken to differ.
+func presence[T any](before, after *T) Action {
+	switch {
+	case before == nil:
+		return Create
+	case after == nil:
+		return Delete
+	}
+	return Update
+}
+
+func container[T any](shape Shape, before, after *T, children []Node, at spot) Node {
+	node := Node{Name: at.name, Shape: shape, Action: presence(before, after), Children: children}
+	if node.Action == Update && !slices.ContainsFunc(children, isChanged) {
+		node.Action = NoOp
+	}
+	if node.Action == Update {
+		fold(children, shape)
+	}
+	return node
+}
+
+func isChanged(node Node) bool { return node.Action != NoOp }
+
+// identifying has the names that say which object this is, and so are shown even if unchanged.
+var identifying = []string{"id", "name", "tags", "Sid", "path"}
+
+func fold(nodes []Node, within Shape) {
+	for i, node := range nodes {
+		isNeighbour := within == ShapeList && node.Shape == ShapeValue && slices.ContainsFunc(nodes[max(0, i-1):min(len(nodes), i+2)], isChanged)
+		nodes[i].Folded = !isChanged(node) && !isNeighbour && !slices.Contains(identifying, node.Name)
+	}
+}
+
+// withForces marks the changed nodes at a spot that forces replacement. It also does so for a path that
+// leads further in, unless a node there has been marked.
+func withForces(nodes []Node, at spot) []Node {
+	for _, forcing := range at.forces {
+		if len(forcing.path) > 0 && slices.ContainsFunc(nodes, hasForces) {
+			continue
+		}
+		for i, node := range nodes {
+			if isChanged(node) && node.Forces != Replace {
+				nodes[i].Forces = forcing.action
+			}
+		}
+	}
+	return nodes
+}
+
+func hasForces(node Node) bool {
+	return node.Forces != "" || slices.ContainsFunc(node.Children, hasForces)
+}

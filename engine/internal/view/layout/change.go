@@ -1,0 +1,131 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/view"
+)
+
+// Change sets one row with its detail.
+func Change(row view.Row, detail *view.Detail) []Line {
+	var l listing
+	heading := Styled(Join(" ", row.Title(), row.Phrase), RoleHeading)
+	if row.Action.Destroys() {
+		heading = slices.Concat(Styled(row.Title()+" ", RoleHeading), Styled(row.Phrase, RoleDanger))
+	}
+	l.add(0, "#", heading)
+	for _, note := range detail.Notes {
+		l.add(0, "#", Plain("("+note+")"))
+	}
+	l.add(0, Symbol(row), Plain(detail.Declaration+" {"), comment(Join(", ", At(detail.Place), Grade(row)), RoleComment))
+	l.members(detail.Attributes, 1, "attribute")
+	l.add(0, "", Plain("}"))
+	return append(l.lines, Traces(detail.Traces)...)
+}
+
+// Grade says how far a row can be trusted, and who said so.
+func Grade(row view.Row) string { return Join(" from ", row.Grade, row.Origin) }
+
+// Traces sets each trace as a tree.
+func Traces(traces []view.Trace) []Line {
+	var l listing
+	for _, trace := range traces {
+		l.add(0, "#", Plain(trace.Title))
+		for _, step := range trace.Steps {
+			l.add(0, "#", Plain(strings.Repeat("  ", step.Depth+1)+"<- "), Step(step))
+		}
+	}
+	return l.lines
+}
+
+// Step sets one link of a trace.
+func Step(step view.Step) view.Text {
+	text := Plain(step.Subject)
+	switch {
+	case step.Before != nil && step.After != nil:
+		text = slices.Concat(text, Plain(": "), step.Before, Plain(" -> "), step.After)
+	case step.After != nil:
+		text = slices.Concat(text, Plain(" = "), step.After)
+	}
+	if aside := Join(", ", step.Note, At(step.Place)); aside != "" {
+		text = slices.Concat(text, Plain(" "), Styled("("+aside+")", RoleComment))
+	}
+	return text
+}
+
+// Outputs sets the outputs that change.
+func Outputs(v *view.View) []Line {
+	var nodes []view.Node
+	for _, output := range v.Overview().Outputs {
+		if output.Action == view.NoOp {
+			continue
+		}
+		detail, _ := v.Detail(output.ID)
+		own := slices.Clone(detail.Attributes)
+		own[0].Notes = slices.Concat(own[0].Notes, detail.Notes)
+		if note := OutputNote(output); note != "" {
+			own[0].Notes = slices.Insert(own[0].Notes, 0, note)
+		}
+		if own[0].Action == view.NoOp {
+			own[0].Action = output.Action
+		}
+		nodes = append(nodes, own...)
+	}
+	return Nodes(nodes, 0)
+}
+
+// OutputNote says what a symbol does not of an output's change.
+func OutputNote(output view.Output) string {
+	switch {
+	case output.RenamedTo != "":
+		return "pruned from the state; renamed to " + output.RenamedTo
+	case output.Action == view.Delete:
+		return "pruned from the state"
+	case output.RenamedFrom != "":
+		return "renamed from " + output.RenamedFrom
+	case output.MayChange:
+		return "may change"
+	}
+	return ""
+}
+
+// Summary sets each change on one line, with no value.
+func Summary(overview *view.Overview) []Line {
+	var l listing
+	for _, row := range Changes(overview.Rows) {
+		l.add(0, Symbol(row), Plain(row.Title()+" "+row.Phrase), comment(Join(", ", forcedBy(row), movedFrom(row)), RoleComment))
+	}
+	for _, output := range overview.Outputs {
+		if output.Action != view.NoOp {
+			l.add(0, symbols[output.Action], Plain(output.ID), comment(OutputNote(output), RoleComment))
+		}
+	}
+	return l.lines
+}
+
+// forcedBy names only the top-level arguments, since a key within one is a value.
+func forcedBy(row view.Row) string {
+	var names []string
+	for _, path := range row.Forces {
+		names = append(names, path[:strings.IndexAny(path+".", ".[")])
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "by " + strings.Join(slices.Compact(names), ", ")
+}
+
+func movedFrom(row view.Row) string {
+	if row.MovedFrom == "" {
+		return ""
+	}
+	return "from " + row.MovedFrom
+}
+
+// Changes gives the rows to which something happens, the most destructive first.
+func Changes(rows []view.Row) []view.Row {
+	changes := slices.DeleteFunc(slices.Clone(rows), func(row view.Row) bool { return !row.IsChange() })
+	slices.SortStableFunc(changes, func(a, b view.Row) int { return b.Action.Severity() - a.Action.Severity() })
+	return changes
+}

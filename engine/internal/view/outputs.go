@@ -1,0 +1,68 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+func (v *View) addOutputs() {
+	overview := v.overview
+	for _, change := range v.plan.Outputs {
+		output := Output{Name: Clean(change.Name), Action: Action(change.Action)}
+		output.ID = "output." + output.Name
+		output.MayChange = change.Doubt != "" && output.Action == Update
+		nodes := v.outputNodes(change)
+		if output.Action == Update || output.Action == Delete {
+			output.Before = inlineBefore(nodes...)
+		}
+		if output.Action != Delete {
+			output.After = inlineAfter(nodes...)
+		}
+		if output.Action != NoOp {
+			overview.Counts.Outputs++
+		}
+		overview.Outputs, v.subjects[output.ID] = append(overview.Outputs, output), subject{output: change}
+	}
+	v.linkRenamedOutputs()
+}
+
+func (v *View) outputNodes(change *plan.OutputChange) []Node {
+	before, after := new(document.FromCty(change.Before)), new(document.FromCty(change.After))
+	before.Sensitive, after.Sensitive = change.BeforeSensitive, change.AfterSensitive
+	switch change.Action {
+	case plan.Create:
+		before = nil
+	case plan.Delete:
+		after = nil
+	default:
+	}
+	d := v.differFor(subject{output: change})
+	return d.value(before, after, spot{name: Clean(change.Name)})
+}
+
+// linkRenamedOutputs pairs each pruned output with a new one, if just those two have its value.
+func (v *View) linkRenamedOutputs() {
+	if !slices.ContainsFunc(v.plan.Outputs, func(change *plan.OutputChange) bool { return change.Action == plan.Delete }) {
+		return
+	}
+	pruned, created := map[string][]int{}, map[string][]int{}
+	for i, change := range v.plan.Outputs {
+		if change.Action == plan.Delete {
+			key := document.FromCty(change.Before).Fingerprint()
+			pruned[key] = append(pruned[key], i)
+		} else if change.Action == plan.Create && change.After.IsWhollyKnown() {
+			key := document.FromCty(change.After).Fingerprint()
+			created[key] = append(created[key], i)
+		}
+	}
+	for key, from := range pruned {
+		to := created[key]
+		// Pairing a sensitive output with one that is shown would give its value away.
+		if len(from) == 1 && len(to) == 1 && v.plan.Outputs[from[0]].BeforeSensitive == v.plan.Outputs[to[0]].AfterSensitive {
+			old, current := &v.overview.Outputs[from[0]], &v.overview.Outputs[to[0]]
+			old.RenamedTo, current.RenamedFrom = current.Name, old.Name
+		}
+	}
+}

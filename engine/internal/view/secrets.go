@@ -1,0 +1,171 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/explain/secret"
+	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/provider/inferred"
+)
+
+// shown converts one side of an object, and marks what is secret in it without a mark.
+func shown(value cty.Value, resourceType string, ty *provider.Type) *document.Value {
+	object := document.FromCty(value)
+	if object.Kind == document.Null {
+		return nil
+	}
+	if ty == nil || ty.Schema == nil || ty.Open {
+		markByName(&object)
+	}
+	if input, output := member(&object, "input"), member(&object, "output"); resourceType == "terraform_data" && input != nil && output != nil {
+		copyMarks(*input, output)
+	}
+	return &object
+}
+
+// markByName marks the strings whose names say that they are secret, where no schema says which are.
+func markByName(value *document.Value) {
+	for i := range value.Items {
+		item := &value.Items[i]
+		if value.HasNames() && item.Kind == document.String && item.Text != "" && inferred.LooksSecret(value.Names[i]) {
+			item.Sensitive = true
+		}
+		markByName(item)
+	}
+}
+
+// copyMarks marks in one value what is sensitive in another of much the same shape.
+func copyMarks(from document.Value, to *document.Value) {
+	if to.Sensitive = to.Sensitive || from.Sensitive; to.Sensitive || !from.HasItems() {
+		return
+	}
+	if from.HasNames() != to.HasNames() || !to.HasItems() || from.Kind == document.Set {
+		to.Sensitive = from.HasSensitive() && to.Kind != document.Unknown
+		return
+	}
+	for i := range to.Items {
+		copyMarks(from.At(to.Key(i)), &to.Items[i])
+	}
+}
+
+// gatherer collects the secrets of a plan.
+type gatherer struct {
+	view    *View
+	secrets *secret.Set
+	// public has the IDs of objects. Storing one in a parameter or a vault does not make it a secret.
+	public map[string]bool
+	marked []string
+}
+
+func (v *View) gatherSecrets(secrets *secret.Set) {
+	g := gatherer{view: v, secrets: secrets, public: map[string]bool{}}
+	for _, value := range v.plan.Variables {
+		addVariable(secrets, value)
+	}
+	for _, change := range slices.Concat(v.plan.Changes, v.plan.Drift) {
+		name := change.Addr.Resource.Type
+		g.addSides(name, shown(change.Before, name, change.Type), shown(change.After, name, change.Type))
+	}
+	for _, result := range v.plan.Data {
+		name := result.Addr.Resource.Type
+		g.addSides(name, shown(v.stored(result.Addr), name, result.Type), shown(result.Value, name, result.Type))
+	}
+	for _, object := range v.unplannedObjects() {
+		name := object.Addr.Resource.Type
+		g.addSides(name, shown(v.decode(object), name, nil), nil)
+	}
+	for _, text := range g.marked {
+		if !g.public[text] {
+			secrets.Add(text)
+		}
+	}
+}
+
+func addVariable(secrets *secret.Set, value cty.Value) {
+	for item := range document.FromCty(value).All() {
+		if item.Sensitive {
+			secrets.AddLines(item.Text)
+		}
+	}
+}
+
+// addSides takes what is sensitive on the new side to have been so on the old one too.
+func (g *gatherer) addSides(resourceType string, before, after *document.Value) {
+	if before != nil && after != nil {
+		copyMarks(*after, before)
+	}
+	for _, object := range []*document.Value{before, after} {
+		if object == nil {
+			continue
+		}
+		for item := range object.All() {
+			if item.Sensitive && len(item.Text) >= secret.MinLength {
+				g.marked = append(g.marked, item.Text)
+			}
+		}
+		if arn := object.Get("arn"); arn.Text != "" && !arn.Sensitive {
+			g.public[arn.Text] = true
+		}
+		if id := object.Get("id"); strings.Contains(id.Text, "-") && !object.HasSensitive() {
+			g.public[id.Text] = true
+		}
+		if rendered := object.Get("rendered"); rendered.Text != "" && !rendered.Sensitive && object.HasSensitive() {
+			g.addRendered(resourceType, *object, rendered.Text)
+		}
+	}
+}
+
+// addRendered notes where the secrets are in a result that its provider leaves unmarked.
+func (g *gatherer) addRendered(resourceType string, object document.Value, rendered string) {
+	if resourceType != "template_file" {
+		// Cloud-init copies its parts in whole, so each can be found unless it is too short to look for.
+		if object.Contains(func(item document.Value) bool { return item.Sensitive && len(item.Text) < secret.MinLength }) {
+			g.secrets.AddStandIn(rendered, g.view.holes.Hide(rendered))
+		}
+		return
+	}
+	masked, ok := g.renderMasked(object.Get("template"), object.Get("vars"))
+	if !ok || g.view.holes.Reveal(masked) != rendered {
+		masked = g.view.holes.Hide(rendered)
+	}
+	if masked != rendered {
+		g.secrets.AddStandIn(rendered, masked)
+	}
+}
+
+// renderMasked renders a template again, and hides each of its parts that reads a sensitive variable.
+func (g *gatherer) renderMasked(source, vars document.Value) (string, bool) {
+	template, diags := funcs.ParseTemplate(source.Text, funcs.InlineTemplate)
+	if source.Sensitive || diags.HasErrors() {
+		return "", false
+	}
+	values := map[string]cty.Value{}
+	for i, name := range vars.Names {
+		values[name] = cty.StringVal(vars.Items[i].Text)
+	}
+	parts := []hclsyntax.Expression{template.Expr}
+	if whole, ok := template.Expr.(*hclsyntax.TemplateExpr); ok {
+		parts = whole.Parts
+	}
+	var masked strings.Builder
+	for _, part := range parts {
+		value, diags := part.Value(template.Scope(values, g.view.functions()))
+		text := document.FromCty(value)
+		if diags.HasErrors() || (text.Kind != document.String && text.Kind != document.Literal) {
+			return "", false
+		}
+		if slices.ContainsFunc(part.Variables(), func(name hcl.Traversal) bool { return vars.Get(name.RootName()).Sensitive }) {
+			g.secrets.AddLines(text.Text)
+			text.Text = g.view.holes.Hide(text.Text)
+		}
+		masked.WriteString(text.Text)
+	}
+	return masked.String(), true
+}

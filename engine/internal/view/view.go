@@ -1,0 +1,134 @@
+package view
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/untyped"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Options say how values are shown.
+type Options struct {
+	// ShowSensitive turns all masking off.
+	ShowSensitive bool
+}
+
+// View answers questions about one plan or state. It is not safe for concurrent use, and callers
+// must not change what it returns.
+type View struct {
+	*masker
+	plan    *plan.Plan
+	options Options
+	// isState is set if the plan was made up to hold a state's objects, each as a change that does nothing.
+	isState bool
+
+	overview  *Overview
+	subjects  map[string]subject
+	decoder   untyped.Decoder
+	functions func() map[string]function.Function
+	// hashed finds texts by their hashes. Each algorithm's are added when one is first asked for.
+	hashed     map[document.Digest]string
+	algorithms map[string]bool
+}
+
+// OfPlan shows a plan. One that was read from another tool's file has no templates and no traces.
+func OfPlan(planned *plan.Plan, options Options) *View {
+	v := &View{plan: planned, options: options, hashed: map[document.Digest]string{}, algorithms: map[string]bool{}}
+	v.masker = newMasker(options, v.gatherSecrets)
+	v.functions = sync.OnceValue(func() map[string]function.Function {
+		return funcs.Table(funcs.Env{Folder: workdir.New(noFiles{}, workdir.Place{Root: "."})})
+	})
+	return v
+}
+
+// noFiles is what a stored template is rendered again with: the files that it read may have changed.
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) { return nil, workdir.ErrOutside }
+
+// OfState shows a state. Its rows and outputs are all unchanged.
+func OfState(stored *state.State, options Options) *View {
+	holder := &plan.Plan{Prior: stored}
+	for _, name := range slices.Sorted(maps.Keys(stored.Outputs)) {
+		output := stored.Outputs[name]
+		holder.Outputs = append(holder.Outputs, &plan.OutputChange{
+			Name: name, Action: plan.NoOp, Before: output.Value, After: output.Value,
+			BeforeSensitive: output.Sensitive, AfterSensitive: output.Sensitive,
+		})
+	}
+	v := OfPlan(holder, options)
+	v.isState = true
+	return v
+}
+
+// Prior shows the state that the plan starts from, and masks in it what the plan knows to be secret.
+func (v *View) Prior() *View {
+	prior := v.plan.Prior
+	if prior == nil {
+		prior = state.New()
+	}
+	view := OfState(prior, v.options)
+	view.masker = v.masker
+	return view
+}
+
+// storedState is the state before data sources were read again.
+func (v *View) storedState() *state.State {
+	switch {
+	case v.plan.Stored != nil:
+		return v.plan.Stored
+	case v.plan.Prior != nil:
+		return v.plan.Prior
+	}
+	return state.New()
+}
+
+// stored gives an instance's value in the stored state, or null.
+func (v *View) stored(addr addrs.ResourceInstance) cty.Value {
+	return v.decode(v.storedState().Get(addr, ""))
+}
+
+// decode gives null for an object that is absent or cannot be read, which planning reports.
+func (v *View) decode(object *state.Object) cty.Value {
+	if object != nil {
+		if value, err := v.decoder.Stored(object); err == nil {
+			return value
+		}
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// unplannedObjects lists the stored objects whose values no change or data result holds.
+func (v *View) unplannedObjects() []*state.Object {
+	planned := map[string]bool{}
+	for _, change := range v.plan.Changes {
+		if change.Action != plan.Read {
+			planned[rowID(change.Addr, change.Deposed)] = true
+		}
+	}
+	for _, result := range v.plan.Data {
+		planned[rowID(result.Addr, "")] = true
+	}
+	return slices.DeleteFunc(v.storedState().Objects(), func(object *state.Object) bool {
+		return planned[rowID(object.Addr, object.Deposed)]
+	})
+}
+
+func placeOf(at hcl.Range) *Place {
+	if at.Filename == "" {
+		return nil
+	}
+	return &Place{Clean(at.Filename), at.Start.Line, at.Start.Column}
+}
