@@ -175,3 +175,8 @@ func StepName(steps hcl.Traversal, position int) string {
 func invalidAddress(at hcl.Traversal, detail string) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid address", Detail: detail, Subject: at.SourceRange().Ptr()}}
 }
+
+// HasKeys reports whether any step of t has an instance key.
+func (t Target) HasKeys() bool {
+	return t.Key != nil || slices.ContainsFunc(t.Module, func(step ModuleStep) bool { return step.Key != nil })
+}

@@ -60,7 +60,7 @@ func (d *decoder) only(content Content, blockType string) Body {
 		return Body{}
 	}
 	for _, extra := range blocks[1:] {
-		d.fail(extra.Body.Range, "Duplicate "+blockType+" block", "There is already one at %s. Merge the two.", place(blocks[0].Body.Range))
+		d.fail(extra.Body.Range, "Duplicate "+blockType+" block", "There is already one at %s. Merge the two.", Place(blocks[0].Body.Range))
 	}
 	return blocks[0].Body
 }

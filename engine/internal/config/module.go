@@ -145,14 +145,15 @@ func identity(block *Block) string {
 }
 
 func (d *decoder) duplicate(name string, first, second hcl.Range) {
-	d.fail(second, "Duplicate declaration", "%s is already declared at %s. Rename or remove one of the two.", name, place(first))
+	d.fail(second, "Duplicate declaration", "%s is already declared at %s. Rename or remove one of the two.", name, Place(first))
 }
 
 func (d *decoder) nothingToOverride(name string, at hcl.Range) {
 	d.fail(at, "Nothing to override", "An override file can only change what another file declares, and none declares %s.", name)
 }
 
-func place(at hcl.Range) string { return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line) }
+// Place writes a range as FILE:LINE.
+func Place(at hcl.Range) string { return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line) }
 
 func (d *moduleDecoder) finish() *Module {
 	for _, block := range d.blocks {

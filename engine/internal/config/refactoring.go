@@ -1,8 +1,6 @@
 package config
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
@@ -64,8 +62,7 @@ func (d *decoder) removed(block *Block) *Removed {
 	content := d.decode(block.Body, removedSpec)
 	lifecycle := d.decode(d.only(content, "lifecycle"), removedLifecycleSpec)
 	from, ok := d.target(content.Expr("from"))
-	hasKey := from.Key != nil || slices.ContainsFunc(from.Module, func(step addrs.ModuleStep) bool { return step.Key != nil })
-	if ok && (hasKey || (!from.IsModule() && from.Resource.Mode != addrs.Managed)) {
+	if ok && (from.HasKeys() || (!from.IsModule() && from.Resource.Mode != addrs.Managed)) {
 		d.fail(content.Expr("from").Range(), "Invalid removed address", "A removed block names a whole managed resource or module call, with no instance keys.")
 	}
 	if lifecycle.Expr("destroy") == nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/marks"
 )
 
@@ -74,7 +74,7 @@ func (v *Variable) convert(value cty.Value) (cty.Value, error) {
 	if v.typeDefaults != nil && !value.IsNull() {
 		value = v.typeDefaults.Apply(value)
 	}
-	converted, err := convert.Convert(value, v.Type)
+	converted, err := funcs.Convert(value, v.Type)
 	if inner, ok := errors.AsType[cty.PathError](err); ok && len(inner.Path) > 0 && !v.Sensitive {
 		err = fmt.Errorf("at %s, %w", addrs.FormatPath(inner.Path), err)
 	}

@@ -1,0 +1,165 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+// checkAttributes holds each reference to a resource's attribute against its schema. The provider
+// first hears of those that the schema lacks, since a pack may be older than they are.
+func (b *builder) checkAttributes() {
+	lacking := map[*Resource]map[string]hcl.Range{}
+	b.eachResourceReference(func(_ *Node, ref reference, resource *Resource) {
+		if step, ok := ref.attribute(); ok && !resource.Type.Schema.Type().HasAttribute(step.Name) {
+			if lacking[resource] == nil {
+				lacking[resource] = map[string]hcl.Range{}
+			}
+			lacking[resource][step.Name] = step.SrcRange
+		}
+	})
+	for _, resource := range b.Resources() {
+		if read := lacking[resource]; read != nil && resource.Type.Grade == provider.Predicted {
+			b.describe(resource, read)
+		}
+	}
+	b.eachResourceReference(func(node *Node, ref reference, resource *Resource) {
+		if ref.picksInstance() {
+			b.report(node, checkTraversal(resource.Type, ref.Rest))
+		}
+	})
+}
+
+func (b *builder) eachResourceReference(visit func(*Node, reference, *Resource)) {
+	for _, node := range b.nodes {
+		for _, ref := range node.refs {
+			if ref.Kind == addrs.ToResource && ref.target.resource.Type != nil && !ref.target.resource.Type.Open {
+				visit(node, ref, ref.target.resource)
+			}
+		}
+	}
+}
+
+// checkTraversal holds a path within an object against the object's type.
+func checkTraversal(ty *provider.Type, path hcl.Traversal) hcl.Diagnostics {
+	name := addrs.StepName(path, 0)
+	if name == "" || ty.Open {
+		return nil
+	}
+	object := ty.Schema.Type()
+	if !object.HasAttribute(name) {
+		unsupported := diag.Error(path[0].SourceRange(), "Unsupported attribute", "%s has no attribute named %q.", ty.Name, name)
+		return suggest(unsupported, path, 0, maps.Keys(object.AttributeTypes()))
+	}
+	if ty.Grade != provider.Exact {
+		return nil
+	}
+	_, diags := path[1:].TraverseRel(cty.UnknownVal(object.AttributeType(name)))
+	return diags
+}
+
+// picksInstance reports whether the steps in Rest apply to one instance of the resource.
+func (r reference) picksInstance() bool {
+	block := r.target.resource.Config
+	return (r.Key != nil) == (block.Count != nil || block.ForEach != nil)
+}
+
+// attribute finds the attribute that a reference to a resource reads, after any index or splat. There
+// is none if whole objects are passed on.
+func (r reference) attribute() (hcl.TraverseAttr, bool) {
+	if len(r.Rest) > 0 {
+		step, ok := r.Rest[0].(hcl.TraverseAttr)
+		return step, ok && r.picksInstance()
+	}
+	expr, ok := r.expr.(hclsyntax.Expression)
+	if !ok || r.picksInstance() {
+		return hcl.TraverseAttr{}, false
+	}
+	var steps hcl.Traversal
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if collection, read := instanceRead(node); collection != nil && collection.Range() == r.Range() {
+			steps = read
+		}
+		return nil
+	})
+	if len(steps) == 0 {
+		return hcl.TraverseAttr{}, false
+	}
+	step, ok := steps[0].(hcl.TraverseAttr)
+	return step, ok
+}
+
+// instanceRead takes COLLECTION[KEY].STEPS or COLLECTION[*].STEPS apart.
+func instanceRead(node hclsyntax.Node) (collection hclsyntax.Expression, steps hcl.Traversal) {
+	switch node := node.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		if index, ok := node.Source.(*hclsyntax.IndexExpr); ok {
+			return index.Collection, node.Traversal
+		}
+	case *hclsyntax.SplatExpr:
+		if each, ok := node.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == node.Item {
+			return node.Source, each.Traversal
+		}
+	}
+	return nil, nil
+}
+
+// openValue is what some references see of a resource whose objects have attributes that nobody
+// lists. An attribute that they read and an object lacks is unknown. An object that is only partly
+// known is unknown as a whole to those that pass it on, since what is missing from it would
+// otherwise seem not to exist.
+func (r *resourceResult) openValue(refs []reference) result {
+	var read []string
+	passesOn := false
+	for _, ref := range refs {
+		step, ok := ref.attribute()
+		if passesOn = passesOn || !ok; ok {
+			read = append(read, step.Name)
+		}
+	}
+	seen := result{doubt: r.doubt}
+	objects := make(map[addrs.Key]cty.Value, len(r.objects))
+	for key, object := range r.objects {
+		var lacked bool
+		if r.partial[key] && passesOn {
+			objects[key], lacked = cty.DynamicVal.WithSameMarks(object), true
+		} else {
+			objects[key], lacked = r.withUnknown(object, read, r.partial[key])
+		}
+		if lacked && seen.doubt == "" {
+			seen.doubt = r.addr
+		}
+	}
+	seen.value = collect(r.block.Config.Repetition, objects, cty.DynamicPseudoType)
+	return seen
+}
+
+// withUnknown adds the attributes that an object lacks. In a partial one it also hides the nested
+// blocks, of which only the written members are known; those are merely known after apply.
+func (r *resourceResult) withUnknown(object cty.Value, names []string, isPartial bool) (value cty.Value, lacked bool) {
+	plain, own := object.Unmark()
+	if !plain.IsKnown() || plain.IsNull() {
+		return object, false
+	}
+	isHidden := func(name string) bool {
+		return !plain.Type().HasAttribute(name) || (isPartial && r.block.Type.Schema.Blocks[name] != nil)
+	}
+	if !slices.ContainsFunc(names, isHidden) {
+		return object, false
+	}
+	attributes := map[string]cty.Value{}
+	maps.Copy(attributes, plain.AsValueMap())
+	for _, name := range names {
+		if isHidden(name) {
+			attributes[name] = cty.DynamicVal
+		}
+	}
+	return cty.ObjectVal(attributes).WithMarks(own), !isPartial
+}

@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/schema"
+)
+
+// decodeBody evaluates a body into an object of its schema's type.
+func decodeBody(body *config.Bound, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	var diags hcl.Diagnostics
+	values := map[string]cty.Value{}
+	maps.Copy(values, body.Schema.Empty().AsValueMap())
+	for name, argument := range body.Arguments {
+		value, moreDiags := decodeArgument(argument, body.Schema.Attributes[name], context)
+		values[name], diags = value, append(diags, moreDiags...)
+	}
+	written := map[string]*blockList{}
+	for _, block := range body.Blocks {
+		if written[block.Type] == nil {
+			written[block.Type] = &blockList{nested: block.Nested}
+		}
+		diags = append(diags, written[block.Type].add(block, context)...)
+	}
+	if diags.HasErrors() {
+		return cty.UnknownVal(body.Schema.Type()), diags
+	}
+	for name, nested := range body.Schema.Blocks {
+		diags = append(diags, written[name].checkCount(name, nested, body.Range)...)
+	}
+	for name, list := range written {
+		// An attribute that is written as blocks stays null if there turn out to be none.
+		if list.isUnknown {
+			values[name] = cty.UnknownVal(body.Schema.Type().AttributeType(name)).WithMarks(list.marks...)
+		} else if len(list.objects) > 0 {
+			values[name] = list.nested.Collect(list.objects, list.labels)
+		}
+	}
+	return cty.ObjectVal(values), diags
+}
+
+func decodeArgument(argument *hcl.Attribute, attribute *schema.Attribute, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := argument.Expr.Value(context)
+	if diags.HasErrors() {
+		return cty.DynamicVal, diags
+	}
+	value, err := funcs.Convert(value, attribute.ConfigType())
+	if inner, ok := errors.AsType[cty.PathError](err); ok {
+		path := append(cty.GetAttrPath(argument.Name), inner.Path...)
+		return cty.DynamicVal, about(argument.Expr, context, "Incorrect attribute value type", "The value of %s does not fit: %s.", addrs.FormatPath(path), err)
+	}
+	if err != nil {
+		return cty.DynamicVal, about(argument.Expr, context, "Incorrect attribute value type", "The value of %s does not fit: %s.", argument.Name, err)
+	}
+	if attribute.Required && value.IsNull() {
+		return value, about(argument.Expr, context, "Missing required argument", "%q is required, but its value is null.", argument.Name)
+	}
+	return value, diags
+}
+
+// about reports an error in an expression's value, so that the values in it can be shown.
+func about(expr hcl.Expression, context *hcl.EvalContext, summary, detail string, args ...any) hcl.Diagnostics {
+	diags := diag.Error(expr.Range(), summary, detail, args...)
+	diags[0].Expression, diags[0].EvalContext = expr, context
+	return diags
+}
+
+// blockList gathers the nested blocks of one type.
+type blockList struct {
+	nested  *schema.Nested
+	objects []cty.Value
+	labels  []string
+	places  []hcl.Range
+	// isUnknown is set if a dynamic block repeats over an unknown, which has these marks.
+	isUnknown bool
+	marks     []cty.ValueMarks
+}
+
+func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext) hcl.Diagnostics {
+	if block.ForEach == nil {
+		return l.addOne(block, context, nil)
+	}
+	collection, diags := block.ForEach.Value(context)
+	collection, marked := collection.Unmark()
+	switch {
+	case diags.HasErrors():
+		return diags
+	case collection.IsNull():
+		return about(block.ForEach, context, "Invalid dynamic for_each value", "for_each is null. For no blocks, give an empty list.")
+	case !collection.CanIterateElements() && collection.Type() != cty.DynamicPseudoType:
+		return about(block.ForEach, context, "Invalid dynamic for_each value", "for_each needs a collection, not a %s.", collection.Type().FriendlyName())
+	case !collection.IsKnown():
+		l.isUnknown, l.marks = true, append(l.marks, marked)
+		_, diags = decodeBody(block.Body, iterating(context, block, cty.DynamicVal, cty.DynamicVal))
+		return diags
+	}
+	for key, value := range collection.Elements() {
+		if diags = l.addOne(block, iterating(context, block, key.WithMarks(marked), value.WithMarks(marked)), marked); diags.HasErrors() {
+			return diags
+		}
+	}
+	return diags
+}
+
+func iterating(context *hcl.EvalContext, block *config.BoundBlock, key, value cty.Value) *hcl.EvalContext {
+	inner := context.NewChild()
+	inner.Variables = map[string]cty.Value{block.Iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
+	return inner
+}
+
+func (l *blockList) addOne(block *config.BoundBlock, context *hcl.EvalContext, marked cty.ValueMarks) hcl.Diagnostics {
+	object, diags := decodeBody(block.Body, context)
+	l.objects, l.places = append(l.objects, object.WithMarks(marked)), append(l.places, block.Body.Range)
+	if block.Label == nil || diags.HasErrors() {
+		return diags
+	}
+	label, diags := block.Label.Value(context)
+	if diags.HasErrors() {
+		return diags
+	}
+	label, err := funcs.Convert(label, cty.String)
+	if err != nil || !label.IsKnown() || label.IsNull() || label.IsMarked() || slices.Contains(l.labels, label.AsString()) {
+		return about(block.Label, context, "Invalid block label", "Each %s block needs a label of its own that is known and not sensitive.", block.Type)
+	}
+	l.labels = append(l.labels, label.AsString())
+	return nil
+}
+
+// checkCount takes a nil list as no blocks.
+func (l *blockList) checkCount(name string, nested *schema.Nested, parent hcl.Range) hcl.Diagnostics {
+	var places []hcl.Range
+	if l != nil {
+		places = l.places
+	}
+	most := nested.MaxItems
+	if nested.IsSingle() {
+		most = 1
+	}
+	switch {
+	case l != nil && l.isUnknown:
+	case len(places) < nested.MinItems:
+		return diag.Error(parent, "Too few "+name+" blocks", "This block needs at least %d of them.", nested.MinItems)
+	case most > 0 && len(places) > most:
+		return diag.Error(places[most], "Too many "+name+" blocks", "There can be at most %d of them.", most)
+	}
+	return nil
+}

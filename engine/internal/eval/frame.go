@@ -1,0 +1,216 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/marks"
+)
+
+// frame holds the values that some references see in one module instance, and no others.
+type frame struct {
+	module  *Module
+	refs    []reference
+	context *hcl.EvalContext
+	// doubts has an entry for each declaration whose value holds an unknown that is not readable offline.
+	doubts    map[symbol]string
+	eachDoubt string
+}
+
+// frame is what a node's expressions see in the module.
+func (m *Module) frame(node *Node) *frame { return m.newFrame(node.refs) }
+
+// sharedFrame is frame for a node that runs once for each instance of a module called from this one.
+func (m *Module) sharedFrame(node *Node) *frame {
+	m.mutex.RLock()
+	shared := m.frames[node]
+	m.mutex.RUnlock()
+	if shared != nil {
+		return shared
+	}
+	shared = m.frame(node)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.frames == nil {
+		m.frames = map[*Node]*frame{}
+	}
+	m.frames[node] = shared
+	return shared
+}
+
+func (m *Module) newFrame(refs []reference) *frame {
+	f := &frame{module: m, refs: refs}
+	bySymbol := map[symbol][]reference{}
+	for _, ref := range refs {
+		if !ref.onlyWaits {
+			bySymbol[symbolOf(ref.Reference)] = append(bySymbol[symbolOf(ref.Reference)], ref)
+		}
+	}
+	names := namespace{}
+	for name, refs := range bySymbol {
+		seen, ok := m.lookUp(name, refs)
+		if !ok {
+			continue
+		}
+		for _, ref := range refs {
+			names.put(spelling(ref.Reference), seen.value)
+		}
+		if seen.doubt != "" {
+			if f.doubts == nil {
+				f.doubts = map[symbol]string{}
+			}
+			f.doubts[name] = seen.doubt
+		}
+	}
+	f.context = &hcl.EvalContext{Functions: m.result.Graph.functions, Variables: names.values()}
+	return f
+}
+
+// lookUp gives what the references to one declaration see. Count, each and self come from a Scope.
+func (m *Module) lookUp(name symbol, refs []reference) (result, bool) {
+	switch refs[0].Kind {
+	case addrs.ToVariable, addrs.ToLocal:
+		seen, _ := m.get(name)
+		return seen, true
+	case addrs.ToResource:
+		return m.resourceValue(name.resource, refs), true
+	case addrs.ToModule:
+		return m.callValue(name.name, refs), true
+	case addrs.ToPath:
+		value, ok := m.Config.Paths().AsValueMap()[name.name]
+		return result{value: value}, ok
+	case addrs.ToTerraform:
+		if name.name == "applying" {
+			return result{value: cty.BoolVal(m.result.applying).Mark(marks.Ephemeral)}, true
+		}
+		return result{value: cty.StringVal(m.Config.Workspace)}, name.name == "workspace"
+	default:
+		return result{}, false
+	}
+}
+
+func (m *Module) resourceValue(addr addrs.Resource, refs []reference) result {
+	switch resource := m.resource(addr); {
+	case resource == nil:
+		return result{value: cty.DynamicVal}
+	case resource.block.Type.Open && resource.expansion.doubt == "":
+		return resource.openValue(refs)
+	default:
+		return resource.result
+	}
+}
+
+// callValue holds only the outputs that are read, since the others may not be evaluated yet.
+func (m *Module) callValue(name string, refs []reference) result {
+	if whole, ok := m.get(symbol{kind: wholeModuleSymbol, name: name}); ok {
+		return whole
+	}
+	var outputs []string
+	for _, ref := range refs {
+		if ref.target.symbol.kind != outputSymbol {
+			return m.called(name, slices.Sorted(maps.Keys(m.Config.Children[name].Outputs)))
+		}
+		outputs = append(outputs, ref.target.symbol.name)
+	}
+	return m.called(name, outputs)
+}
+
+// spelling lists the names by which a reference reaches its declaration, as they are written.
+func spelling(ref addrs.Reference) []string {
+	count := len(ref.Traversal) - len(ref.Rest)
+	if ref.Key != nil {
+		count--
+	}
+	names := make([]string, count)
+	for i := range names {
+		names[i] = addrs.StepName(ref.Traversal, i)
+	}
+	return names
+}
+
+// namespace nests values under dotted names, such as data.aws_ami.base.
+type namespace struct {
+	leaves map[string]cty.Value
+	inner  map[string]*namespace
+}
+
+func (n *namespace) put(names []string, value cty.Value) {
+	for _, name := range names[:len(names)-1] {
+		if n.inner == nil {
+			n.inner = map[string]*namespace{}
+		}
+		if n.inner[name] == nil {
+			n.inner[name] = &namespace{leaves: map[string]cty.Value{}}
+		}
+		n = n.inner[name]
+	}
+	n.leaves[names[len(names)-1]] = value
+}
+
+func (n *namespace) values() map[string]cty.Value {
+	if n.leaves == nil {
+		n.leaves = make(map[string]cty.Value, len(n.inner))
+	}
+	for name, inner := range n.inner {
+		n.leaves[name] = cty.ObjectVal(inner.values())
+	}
+	return n.leaves
+}
+
+// within adds what a scope knows of its instance.
+func (f *frame) within(scope Scope) *frame {
+	if len(scope.symbols) == 0 {
+		return f
+	}
+	inner := *f
+	inner.context, inner.eachDoubt = f.context.NewChild(), scope.doubt
+	inner.context.Variables = scope.symbols
+	return &inner
+}
+
+func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagnostics) {
+	evaluated.value = cty.DynamicVal
+	defer diag.Recover(&diags, expr.Range())
+	value, diags := expr.Value(f.context)
+	if diags.HasErrors() {
+		return evaluated, diags
+	}
+	evaluated.value = value
+	if doubt := f.doubt(expr); doubt != "" && !value.IsWhollyKnown() {
+		evaluated.doubt = doubt
+	}
+	return evaluated, diags
+}
+
+// doubt gives the address of what is not readable offline, if the expression reads an unknown from that.
+func (f *frame) doubt(expr hcl.Expression) string {
+	if len(f.doubts) > 0 || f.eachDoubt != "" {
+		for _, ref := range f.refs {
+			if ref.expr.Range() == expr.Range() {
+				if doubt := f.doubtOf(ref); doubt != "" {
+					return doubt
+				}
+			}
+		}
+	}
+	return f.module.offlineFunctionIn(expr)
+}
+
+func (f *frame) doubtOf(ref reference) string {
+	doubt := f.doubts[symbolOf(ref.Reference)]
+	if ref.Kind == addrs.ToEach {
+		doubt = f.eachDoubt
+	}
+	if doubt == "" {
+		return ""
+	}
+	if read, diags := ref.Traversal.TraverseAbs(f.context); !diags.HasErrors() && read.IsWhollyKnown() {
+		return ""
+	}
+	return doubt
+}

@@ -1,0 +1,206 @@
+package eval
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+// Resource is a resource, data or ephemeral block in the graph.
+type Resource struct {
+	Addr   addrs.ConfigResource
+	Config *config.Resource
+	Node   *Node
+	// Type and Body are nil if the block has an error.
+	Type   *provider.Type
+	Body   *config.Bound
+	Wiring config.Wiring
+	// CreateBeforeDestroy is written in the block, or has spread to it from one that depends on it.
+	CreateBeforeDestroy bool
+}
+
+func (b *builder) addResource(module *config.Tree, block *config.Resource) {
+	node := b.add(module, symbol{kind: resourceSymbol, resource: block.Addr}, block.Addr.String(), block.Declaration)
+	resource := &Resource{Addr: addrs.ConfigResource{Module: module.Path, Resource: block.Addr}, Config: block, Node: node}
+	node.resource, b.resources[resource.Addr] = resource, resource
+	node.evaluate = func(w *walk, instance *Module) hcl.Diagnostics { return w.resource(resource, instance) }
+
+	outside := site{module: module, check: block.Check}
+	inside := site{module: module, check: block.Check, repetition: block.Repetition}
+	withSelf := inside
+	withSelf.hasSelf = true
+	b.read(node, outside, block.Expr())
+	b.read(node, inside, block.Provider.Key)
+	b.dependOn(node, module, block.DependsOn)
+	b.readConditions(node, inside, block.Preconditions)
+	b.readConditions(node, withSelf, block.Postconditions)
+	for _, trigger := range block.ReplaceTriggeredBy {
+		b.read(node, inside, traversalExpr(trigger.Written))
+		b.read(node, inside, slices.Collect(maps.Values(trigger.Keys))...)
+	}
+	b.readProvisioners(node, withSelf, block)
+	if b.wire(resource); b.describe(resource, nil) {
+		b.readUses(node, inside, resource.Body.Uses())
+		b.checkIgnoredPaths(resource)
+	}
+}
+
+func (b *builder) wire(resource *Resource) {
+	wiring, diags := resource.Node.module.Wire(resource.Config.Provider)
+	resource.Wiring = wiring
+	if b.report(resource.Node, diags); !diags.HasErrors() {
+		resource.Node.After(b.ProviderNode(wiring.Addr))
+	}
+}
+
+// describe asks the provider for the block's type, and binds the body to it.
+func (b *builder) describe(resource *Resource, read map[string]hcl.Range) bool {
+	block, node := resource.Config, resource.Node
+	answering := b.providers[node.module.ProviderFor(block.Provider.Local).Canonical()]
+	if answering == nil {
+		node.broken = true
+		return false
+	}
+	usage := provider.Usage{TypeName: provider.TypeName{Mode: block.Addr.Mode, Name: block.Addr.Type}, Written: block.Body.Shape(), Read: read}
+	ty, diags := answering.Describe(usage)
+	if block.Addr.Mode == addrs.Ephemeral && ty == nil {
+		// Nothing here opens one, so its schema is not needed.
+		ty, diags = &provider.Type{TypeName: usage.TypeName, Schema: usage.Written.Loose(), Grade: provider.Inferred, Open: true}, nil
+	}
+	if b.report(node, placeAt(diags, func(cty.Path) hcl.Range { return block.Range })); ty == nil || diags.HasErrors() {
+		node.broken = true
+		return false
+	}
+	resource.Type, b.hasOpenTypes = ty, b.hasOpenTypes || ty.Open
+	resource.Body, diags = block.Body.Bind(ty.Schema)
+	b.report(node, diags)
+	return true
+}
+
+// placeAt gives a place to a provider's diagnostics that have none.
+func placeAt(diags hcl.Diagnostics, place func(cty.Path) hcl.Range) hcl.Diagnostics {
+	placed := make(hcl.Diagnostics, len(diags))
+	for i, original := range diags {
+		diagnostic := *original
+		if diagnostic.Subject == nil {
+			path, _ := diagnostic.Extra.(diag.Argument)
+			if at := place(cty.Path(path)); at.Filename != "" {
+				diagnostic.Subject = &at
+			}
+		}
+		placed[i] = &diagnostic
+	}
+	return placed
+}
+
+func (b *builder) readProvisioners(node *Node, at site, block *config.Resource) {
+	bodies := []config.Body{block.Connection}
+	for _, provisioner := range block.Provisioners {
+		bodies = append(bodies, provisioner.Body, provisioner.Connection)
+	}
+	at.inProvisioner = true
+	for i, body := range bodies {
+		at.onDestroy = i > 0 && block.Provisioners[(i-1)/2].OnDestroy
+		bound, diags := body.Bind(body.Shape().Loose())
+		b.report(node, diags)
+		b.readUses(node, at, bound.Uses())
+	}
+}
+
+func (b *builder) checkIgnoredPaths(resource *Resource) {
+	for _, traversal := range resource.Config.IgnoreChanges {
+		// A pack may be older than the argument, and to ignore what is not there does no harm.
+		if resource.Type.Grade == provider.Exact {
+			b.report(resource.Node, checkTraversal(resource.Type, traversal))
+		}
+	}
+}
+
+func (b *builder) spreadCreateBeforeDestroy() {
+	var written []*Node
+	for _, resource := range b.Resources() {
+		if resource.Config.CreateBeforeDestroy {
+			written = append(written, resource.Node)
+		}
+	}
+	for _, resource := range resourcesAmong(reach(written, dependenciesOf)) {
+		resource.CreateBeforeDestroy = resource.Addr.Resource.Mode == addrs.Managed
+	}
+}
+
+// Dependencies lists every block that this one depends on, however indirectly, as states record them.
+func (r *Resource) Dependencies() []addrs.ConfigResource {
+	var dependencies []addrs.ConfigResource
+	for _, dependency := range resourcesAmong(reach(r.Node.deps, declaredDependenciesOf)) {
+		dependencies = append(dependencies, dependency.Addr)
+	}
+	slices.SortFunc(dependencies, func(a, b addrs.ConfigResource) int { return cmp.Compare(a.String(), b.String()) })
+	return dependencies
+}
+
+// declaredDependenciesOf stops at steps, whose edges say nothing of the configuration.
+func declaredDependenciesOf(node *Node) []*Node {
+	if node.step != nil {
+		return nil
+	}
+	return node.deps
+}
+
+// Sources lists the blocks that this one reads or waits for, through any number of locals, variables
+// and outputs but through no other block.
+func (r *Resource) Sources() []*Resource {
+	return resourcesAmong(reach(r.Node.deps, func(node *Node) []*Node {
+		if node.resource != nil {
+			return nil
+		}
+		return declaredDependenciesOf(node)
+	}))
+}
+
+// Awaited is what a data source must not be read before, if it has changes pending.
+type Awaited struct {
+	Resources []*Resource
+	// Modules are awaited as a whole, with the objects that they no longer declare.
+	Modules []addrs.Module
+}
+
+// Awaited lists what a data source names directly, and what depends_on names for it or for a module
+// around it. A data source with conditions awaits all that it depends on.
+func (g *Graph) Awaited(r *Resource) Awaited {
+	var direct, throughout []*Node
+	if len(r.Config.Preconditions)+len(r.Config.Postconditions) > 0 {
+		throughout = r.Node.deps
+	}
+	refs := slices.Clone(r.Node.refs)
+	for module := r.Node.module; module.Parent != nil; module = module.Parent {
+		for _, ref := range g.callNode(module).refs {
+			if ref.onlyWaits && ref.Key == nil {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	for _, ref := range refs {
+		if ref.Kind == addrs.ToResource && ref.target != nil {
+			direct = append(direct, ref.target)
+		} else if ref.onlyWaits && ref.Key == nil && len(ref.Rest) == 0 && ref.target != nil {
+			throughout = append(slices.Clip(throughout), ref.target)
+		}
+	}
+	var awaited Awaited
+	for _, node := range append(direct, reach(throughout, declaredDependenciesOf)...) {
+		if node.resource != nil && node.resource.Addr.Resource.Mode == addrs.Managed {
+			awaited.Resources = append(awaited.Resources, node.resource)
+		} else if node.symbol.kind == wholeModuleSymbol {
+			awaited.Modules = append(awaited.Modules, node.module.Path.Child(node.symbol.name))
+		}
+	}
+	return awaited
+}

@@ -1,0 +1,102 @@
+package eval
+
+import (
+	"maps"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+)
+
+// Scope evaluates any expression as if it stood in one instance of a block. Whatever the walk has not
+// evaluated is unknown there.
+type Scope struct {
+	Module *Module
+	// symbols are count, each and self, and whatever With has added.
+	symbols map[string]cty.Value
+	// doubt is that of each.value.
+	doubt string
+}
+
+// Scope is that of the module's locals and outputs.
+func (m *Module) Scope() Scope { return Scope{Module: m} }
+
+// With adds a name, such as self or the iterator of a for expression or dynamic block.
+func (s Scope) With(name string, value cty.Value) Scope {
+	symbols := map[string]cty.Value{}
+	maps.Copy(symbols, s.symbols)
+	symbols[name] = value
+	s.symbols = symbols
+	return s
+}
+
+// Value evaluates an expression.
+func (s Scope) Value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
+	evaluated, diags := s.frame(config.Use{Expr: expr}).evaluate(expr)
+	return evaluated.value, diags
+}
+
+// Doubt gives the address of what is not readable offline, if the expression reads an unknown from that.
+func (s Scope) Doubt(expr hcl.Expression) string { return s.frame(config.Use{Expr: expr}).doubt(expr) }
+
+// Context holds all that the expressions and their parts refer to, and the functions.
+func (s Scope) Context(exprs ...hcl.Expression) *hcl.EvalContext {
+	uses := make([]config.Use, len(exprs))
+	for i, expr := range exprs {
+		uses[i].Expr = expr
+	}
+	return s.frame(uses...).context
+}
+
+// Decode evaluates a body into an object.
+func (s Scope) Decode(body *config.Bound) (value cty.Value, diags hcl.Diagnostics) {
+	defer diag.Recover(&diags, body.Range)
+	return decodeBody(body, s.frame(body.Uses()...).context)
+}
+
+func (s Scope) frame(uses ...config.Use) *frame {
+	var refs []reference
+	declared := s.Module.result.Graph.declared[s.Module.Config]
+	for _, use := range uses {
+		for _, traversal := range use.Traversals() {
+			parsed, err := addrs.ParseReference(traversal)
+			if err != nil {
+				continue
+			}
+			// hcl reports a name that the context lacks.
+			ref := reference{Reference: parsed, expr: use.Expr, target: declared[symbolOf(parsed)]}
+			if _, isBuiltIn := builtInNames[ref.Kind]; isBuiltIn || ref.target != nil {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	return s.Module.newFrame(refs).within(s)
+}
+
+// DetachedScope is that of an instance which need not be declared any more: its module's other
+// declarations are unknown in it. It serves destroy-time provisioners.
+func (r *Result) DetachedScope(addr addrs.ResourceInstance) Scope {
+	tree := r.Graph.Config
+	for _, step := range addr.Module {
+		child := tree.Children[step.Name]
+		if child == nil {
+			break
+		}
+		tree = child
+	}
+	return (&Module{Addr: addr.Module, Config: tree, result: r}).Scope().repeated(addr.Key, cty.DynamicVal)
+}
+
+// repeated adds count or each for the instance with the given key.
+func (s Scope) repeated(key addrs.Key, value cty.Value) Scope {
+	switch key.(type) {
+	case addrs.IntKey:
+		return s.With("count", cty.ObjectVal(map[string]cty.Value{"index": key.Value()}))
+	case addrs.StringKey:
+		return s.With("each", cty.ObjectVal(map[string]cty.Value{"key": key.Value(), "value": value}))
+	}
+	return s
+}

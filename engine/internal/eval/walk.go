@@ -1,0 +1,182 @@
+package eval
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+// Options say how to walk a graph.
+type Options struct {
+	Resolver Resolver
+	// Selection is what to evaluate. The zero value is everything.
+	Selection Selection
+	// Slots bounds how many instances are resolved at once. With nil the walk starts no goroutine.
+	Slots Slots
+	// Applying is the value of terraform.applying.
+	Applying bool
+	// ConditionsOnlyWarn makes warnings of failed preconditions and postconditions.
+	ConditionsOnlyWarn bool
+}
+
+type walk struct {
+	Options
+	*Result
+	ctx context.Context
+}
+
+// Walk runs each selected node once all that it depends on has run without error, so that no error
+// is reported that only follows from another. When ctx ends, nothing new starts.
+func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnostics) {
+	w := &walk{options, &Result{
+		Graph:           g,
+		applying:        options.Applying,
+		done:            make(map[*Node]bool, len(g.nodes)),
+		modules:         map[*config.Tree][]*Module{},
+		providers:       map[addrs.ProviderInstance]provider.Configured{},
+		imports:         map[string]*Import{},
+		doubtfulImports: map[addrs.ConfigResource]*Import{},
+		checks:          map[*Node]map[checked]CheckInstance{},
+	}, ctx}
+	w.Root = w.newModule(nil, g.Config, Scope{})
+	nodes, diags := g.order()
+	if diags.HasErrors() && options.Applying {
+		return w.Result, diags
+	}
+	nodes = g.selected(nodes, options.Selection)
+	finished := make(map[*Node]chan struct{}, len(nodes))
+	for _, node := range nodes {
+		finished[node] = make(chan struct{})
+	}
+	diags = append(diags, together(w.Slots, nodes, func(node *Node) hcl.Diagnostics {
+		defer close(finished[node])
+		return w.runAfter(node, finished)
+	})...)
+	if ctx.Err() != nil {
+		diags = append(diags, diag.Error(diag.Nowhere, "Interrupted", "The run was stopped before it was done.")...)
+	}
+	return w.Result, diag.Tidy(append(diags, w.checkImportTargets()...))
+}
+
+func (w *walk) runAfter(node *Node, finished map[*Node]chan struct{}) hcl.Diagnostics {
+	for _, dep := range node.deps {
+		// Only a step can depend on a node that is not selected.
+		if done, isSelected := finished[dep]; isSelected {
+			if <-done; !w.isDone(dep) {
+				return nil
+			}
+		}
+	}
+	if node.broken || w.ctx.Err() != nil {
+		return nil
+	}
+	diags := w.run(node)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.done[node] = !diags.HasErrors() && w.ctx.Err() == nil
+	return diags
+}
+
+func (r *Result) isDone(node *Node) bool {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return r.done[node]
+}
+
+func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
+	defer diag.Recover(&diags, node.at)
+	if node.step != nil {
+		return node.step(w.ctx, w.Result)
+	}
+	w.mutex.RLock()
+	modules := w.modules[node.module]
+	w.mutex.RUnlock()
+	slots := w.Slots
+	if node.resource == nil {
+		// Only a provider's work is worth a goroutine.
+		slots = nil
+	}
+	diags = together(slots, modules, func(module *Module) (diags hcl.Diagnostics) {
+		defer diag.Recover(&diags, node.at)
+		return node.evaluate(w, module)
+	})
+	if !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
+		diags = append(diags, w.evaluateBlind(node)...)
+	}
+	return diags
+}
+
+func hasNoInstances(node *Node, modules []*Module) bool {
+	return !slices.ContainsFunc(modules, func(module *Module) bool {
+		return node.resource == nil || len(module.resource(node.symbol.resource).expansion.keys) > 0
+	})
+}
+
+// evaluateBlind finds the errors in a block with no instances that no value could mend.
+func (w *walk) evaluateBlind(node *Node) hcl.Diagnostics {
+	blind := &hcl.EvalContext{Functions: w.Graph.functions, Variables: map[string]cty.Value{}}
+	for _, ref := range node.refs {
+		blind.Variables[ref.Traversal.RootName()] = cty.DynamicVal
+	}
+	if node.resource != nil {
+		_, diags := decodeBody(node.resource.Body, blind)
+		return diags
+	}
+	var diags hcl.Diagnostics
+	for _, use := range node.uses {
+		if len(use.Iterators) == 0 {
+			_, moreDiags := use.Expr.Value(blind)
+			diags = append(diags, moreDiags...)
+		}
+	}
+	return diags
+}
+
+// Slots bounds how much work goes on at once. With nil, work is done one piece after the other.
+type Slots chan struct{}
+
+// NewSlots allows the given amount of work at once.
+func NewSlots(parallelism int) Slots {
+	if parallelism <= 1 {
+		return nil
+	}
+	return make(Slots, parallelism)
+}
+
+// Each does the work for each item, holding a slot meanwhile. When ctx ends, nothing new starts.
+func Each[T any](ctx context.Context, slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
+	return together(slots, items, func(item T) (diags hcl.Diagnostics) {
+		defer diag.Recover(&diags, diag.Nowhere)
+		if slots != nil {
+			slots <- struct{}{}
+			defer func() { <-slots }()
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		return work(item)
+	})
+}
+
+// together starts the work for all items at once, or in order if there are no slots.
+func together[T any](slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
+	reports := make([]hcl.Diagnostics, len(items))
+	var running sync.WaitGroup
+	for i, item := range items {
+		if slots == nil || len(items) == 1 {
+			reports[i] = work(item)
+		} else {
+			running.Go(func() { reports[i] = work(item) })
+		}
+	}
+	running.Wait()
+	return slices.Concat(reports...)
+}
