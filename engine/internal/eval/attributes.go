@@ -47,6 +47,33 @@ func (b *builder) eachResourceReference(visit func(*Node, reference, *Resource))
 	}
 }
 
+// Reads lists the paths that references read within the objects of a block.
+func (g *Graph) Reads(block *Resource) []hcl.Traversal {
+	var paths []hcl.Traversal
+	for _, node := range g.declared[block.Node.module] {
+		paths = append(paths, node.reads(block)...)
+	}
+	for _, child := range block.Node.module.Children {
+		for _, node := range g.declared[child] {
+			paths = append(paths, node.reads(block)...)
+		}
+	}
+	return paths
+}
+
+func (n *Node) reads(block *Resource) []hcl.Traversal {
+	var paths []hcl.Traversal
+	for _, ref := range n.refs {
+		if ref.target != block.Node {
+			continue
+		}
+		if step, ok := ref.attribute(); ok {
+			paths = append(paths, append(hcl.Traversal{step}, ref.Rest[min(1, len(ref.Rest)):]...))
+		}
+	}
+	return paths
+}
+
 // checkTraversal holds a path within an object against the object's type.
 func checkTraversal(ty *provider.Type, path hcl.Traversal) hcl.Diagnostics {
 	name := addrs.StepName(path, 0)
@@ -124,7 +151,7 @@ func (r *resourceResult) openValue(refs []reference) result {
 			read = append(read, step.Name)
 		}
 	}
-	seen := result{doubt: r.doubt}
+	seen := result{doubt: r.doubtFor(refs)}
 	objects := make(map[addrs.Key]cty.Value, len(r.objects))
 	for key, object := range r.objects {
 		var lacked bool

@@ -101,7 +101,7 @@ func (m *Module) resourceValue(addr addrs.Resource, refs []reference) result {
 	case resource.block.Type.Open && resource.expansion.doubt == "":
 		return resource.openValue(refs)
 	default:
-		return resource.result
+		return result{resource.value, resource.doubtFor(refs)}
 	}
 }
 

@@ -30,6 +30,8 @@ type Outcome struct {
 	Value cty.Value
 	// Doubt is the address of what is not readable offline, if the unknowns in Value hang on that.
 	Doubt string
+	// ArgumentDoubts gives the doubt of single attributes, where the other unknowns have none.
+	ArgumentDoubts map[string]string
 	// Partial is set unless Value is a real object, whole. It matters only for an open type.
 	Partial bool
 }
@@ -134,10 +136,12 @@ func (w *walk) resource(block *Resource, module *Module) hcl.Diagnostics {
 
 func (r *resourceResult) gather(kept map[addrs.Key]cty.Value, instances []*Instance) {
 	r.objects, r.partial = make(map[addrs.Key]cty.Value, len(instances)), map[addrs.Key]bool{}
+	r.argumentDoubts = map[string]string{}
 	maps.Copy(r.objects, kept)
 	for _, instance := range instances {
 		key, outcome := instance.Addr.Key, instance.Outcome
 		r.instances[key], r.doubt = instance, cmp.Or(r.doubt, outcome.Doubt)
+		maps.Copy(r.argumentDoubts, outcome.ArgumentDoubts)
 		if outcome.Value != cty.NilVal {
 			r.objects[key] = outcome.Value
 		}

@@ -42,6 +42,8 @@ type resourceResult struct {
 	instances map[addrs.Key]*Instance
 	objects   map[addrs.Key]cty.Value
 	partial   map[addrs.Key]bool
+	// argumentDoubts are those of all instances, by argument.
+	argumentDoubts map[string]string
 }
 
 type callResult struct {
@@ -136,6 +138,11 @@ func (m *Module) called(name string, outputs []string) result {
 	if doubt := call.expansion.doubt; doubt != "" {
 		return result{cty.DynamicVal, doubt}
 	}
+	repetition := m.Config.Calls[name].Repetition
+	if len(m.Config.Children[name].Outputs) == 0 && repetition.Expr() != nil {
+		// OpenTofu sees a module's instances only through their outputs.
+		return result{value: collect(repetition, nil, cty.DynamicPseudoType)}
+	}
 	var doubt string
 	objects := make(map[addrs.Key]cty.Value, len(call.instances))
 	for _, key := range call.expansion.keys {
@@ -146,7 +153,7 @@ func (m *Module) called(name string, outputs []string) result {
 		}
 		objects[key] = cty.ObjectVal(values)
 	}
-	return result{collect(m.Config.Calls[name].Repetition, objects, cty.DynamicPseudoType), doubt}
+	return result{collect(repetition, objects, cty.DynamicPseudoType), doubt}
 }
 
 // collect makes the value of a block from its instances' objects, which are of the given type.
@@ -179,4 +186,29 @@ func collect(repetition config.Repetition, objects map[addrs.Key]cty.Value, ty c
 		return cty.NullVal(ty)
 	}
 	return cty.DynamicVal
+}
+
+// doubtFor gives the doubt that the references could meet.
+func (r *resourceResult) doubtFor(refs []reference) string {
+	if r.doubt != "" || len(r.argumentDoubts) == 0 {
+		return r.doubt
+	}
+	for _, ref := range refs {
+		step, ok := ref.attribute()
+		if !ok {
+			return FirstDoubt(r.argumentDoubts)
+		}
+		if doubt := r.argumentDoubts[step.Name]; doubt != "" {
+			return doubt
+		}
+	}
+	return ""
+}
+
+// FirstDoubt picks one of the doubts of an instance's arguments, or gives "" if there are none.
+func FirstDoubt(doubts map[string]string) string {
+	if len(doubts) == 0 {
+		return ""
+	}
+	return sortedValues(doubts)[0]
 }

@@ -192,4 +192,3 @@ func (b *builder) findOutput(child *config.Tree, ref *reference) hcl.Diagnostics
 	}
 	return nil
 }
-
