@@ -50,8 +50,8 @@ func (l *Location) Files() []string {
 	return files
 }
 
-// Text is what was last read, for the excerpts of diagnostics.
-func (l *Location) Text() []byte { return state.Text(l.text) }
+// Bytes are what was last read, for the excerpts of diagnostics.
+func (l *Location) Bytes() []byte { return l.text }
 
 // Read gives the state without locking or changing anything. What an unfinished apply has recorded is
 // part of it.
@@ -86,4 +86,4 @@ func (l *Location) parse(ctx context.Context) (_ *state.State, diags hcl.Diagnos
 // Exists reports whether the last read found a state.
 func (l *Location) Exists() bool { return l.text != nil }
 
-func (l *Location) isBlank() bool { return len(bytes.TrimSpace(l.Text())) == 0 }
+func (l *Location) isBlank() bool { return len(bytes.TrimSpace(state.Text(l.text))) == 0 }

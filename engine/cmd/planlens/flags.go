@@ -1,0 +1,84 @@
+package main
+
+import (
+	"flag"
+
+	"github.com/planlens/planlens/engine/internal/native/workflow"
+)
+
+// The usages of -state.
+const (
+	offlineState = "read the state from `FILE`, or from the standard input if that is -"
+	storedState  = "keep the state in `FILE` rather than terraform.tfstate"
+)
+
+// repeated declares a flag that may be given many times.
+func repeated(flags *flag.FlagSet, values *[]string, name, usage string) {
+	flags.Func(name, usage+" (repeats)", func(value string) error {
+		*values = append(*values, value)
+		return nil
+	})
+}
+
+func declarePlanning(flags *flag.FlagSet, run *workflow.Run, stateUsage string) {
+	variable := func(isFile bool) func(string) error {
+		return func(text string) error {
+			run.Variables = append(run.Variables, workflow.Variable{Text: text, IsFile: isFile})
+			return nil
+		}
+	}
+	flags.Func("var", "set a variable, as `NAME=VALUE` (repeats)", variable(false))
+	flags.Func("var-file", "read variables from `FILE` (repeats)", variable(true))
+	flags.BoolVar(&run.Input, "input", run.Input, "fail rather than ask for anything")
+	flags.StringVar(&run.State, "state", "", stateUsage)
+	repeated(flags, &run.Targets, "target", "plan only `ADDRESS` and what it needs")
+	repeated(flags, &run.Excludes, "exclude", "leave out `ADDRESS` and what needs it")
+}
+
+func declareModes(flags *flag.FlagSet, run *workflow.Run) {
+	repeated(flags, &run.Replace, "replace", "replace the instance at `ADDRESS` even if it is unchanged")
+	flags.BoolVar(&run.Destroy, "destroy", false, "plan to destroy every object")
+	flags.BoolVar(&run.RefreshOnly, "refresh-only", false, "plan to update only the state and the outputs")
+}
+
+func declareSaving(flags *flag.FlagSet, run *workflow.Run) {
+	flags.StringVar(&run.Out, "out", "", "save the plan in `FILE`, which is removed first")
+	flags.BoolVar(&run.DetailedExitCode, "detailed-exitcode", false, "exit with 2 if there are changes")
+}
+
+func declareDisplay(flags *flag.FlagSet, run *workflow.Run) {
+	declareSensitive(flags, run)
+	flags.BoolVar(&run.Markdown, "markdown", false, "print Markdown for a pull-request comment")
+	flags.BoolVar(&run.Summary, "summary", false, "print addresses and actions, and no value")
+	flags.StringVar(&run.Explain, "explain", "", "print in full why `ADDRESS` changes")
+	flags.StringVar(&run.HTML, "html", "", "also write a report with no secrets to `FILE`")
+}
+
+func declareSensitive(flags *flag.FlagSet, run *workflow.Run) {
+	flags.BoolVar(&run.ShowSensitive, "show-sensitive", false, "show sensitive values")
+}
+
+func declareJSON(flags *flag.FlagSet, run *workflow.Run) {
+	flags.BoolVar(&run.JSON, "json", false, "print Terraform's JSON, with secrets in the clear")
+}
+
+func declarePacks(flags *flag.FlagSet, run *workflow.Run) {
+	repeated(flags, &run.Packs, "pack", "use the provider pack in `FILE`")
+}
+
+func declareLive(flags *flag.FlagSet, run *workflow.Run) {
+	repeated(flags, &run.PluginDirs, "plugin-dir", "take providers from `DIR` rather than .terraform/providers")
+	flags.IntVar(&run.Parallelism, "parallelism", run.Parallelism, "work on at most `N` objects at a time (default 10)")
+	flags.DurationVar(&run.LockTimeout, "lock-timeout", 0, "wait up to `DURATION` for the state's lock, such as 5m")
+}
+
+func declareRefresh(flags *flag.FlagSet, run *workflow.Run) {
+	flags.BoolVar(&run.Refresh, "refresh", true, "trust the state rather than read the real objects")
+}
+
+func declareApplying(flags *flag.FlagSet, run *workflow.Run) {
+	declarePlanning(flags, run, storedState)
+	declareLive(flags, run)
+	declareSensitive(flags, run)
+	flags.BoolVar(&run.AutoApprove, "auto-approve", false, "do not ask first")
+}

@@ -1,0 +1,127 @@
+// Planlens shows what Terraform or OpenTofu would do to a configuration and its state, and applies it.
+// Run "planlens -help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/workflow"
+)
+
+const (
+	exitError   = 1
+	exitChanges = 2
+)
+
+// command is one word of the command line.
+type command struct {
+	name string
+	// argument is how the help names the one argument, if there is one. In brackets, it may be left out.
+	argument string
+	summary  string
+	examples []string
+	// declare adds the command's flags, and gives what to do once they are parsed.
+	declare func(*flag.FlagSet, *workflow.Run) action
+}
+
+// action does a command's work. The argument is empty if none was given.
+type action func(ctx context.Context, argument string) hcl.Diagnostics
+
+// commands are in the order of the help.
+var commands = []command{
+	outputCommand, forceUnlockCommand, versionCommand,
+}
+
+func main() { os.Exit(exitCode(os.Args[1:])) }
+
+func exitCode(args []string) int {
+	run := workflow.NewRun(version())
+	diags := dispatch(run, args)
+	switch failed := run.Conclude(diags); {
+	case failed:
+		return exitError
+	case run.DetailedExitCode && run.FoundChanges():
+		return exitChanges
+	}
+	return 0
+}
+
+func dispatch(run *workflow.Run, args []string) (diags hcl.Diagnostics) {
+	defer diag.Recover(&diags, diag.Nowhere)
+	global := newFlagSet("planlens")
+	folder := global.String("chdir", "", "")
+	wantsVersion := global.Bool("version", false, "")
+	global.BoolVar(wantsVersion, "v", false, "")
+	err := global.Parse(args)
+	args = global.Args()
+	switch {
+	case *wantsVersion:
+		args = []string{versionCommand.name}
+	case errors.Is(err, flag.ErrHelp) || slices.Equal(args, []string{"help"}):
+		return run.Print(overview())
+	case err != nil:
+		return diag.Error(diag.Nowhere, "Invalid command line", `%v. Only -chdir comes before the command; see "planlens -help".`, err)
+	case len(args) == 0:
+		return append(run.Print(overview()), diag.Error(diag.Nowhere, "No command", "Give one of the commands above.")...)
+	case args[0] == "help":
+		args = []string{args[1], "-help"}
+	}
+	found := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	if found < 0 {
+		return unknownCommand(args[0])
+	}
+	return commands[found].execute(run, *folder, args[1:])
+}
+
+func newFlagSet(name string) *flag.FlagSet {
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+func (c command) execute(run *workflow.Run, folder string, args []string) hcl.Diagnostics {
+	flags := newFlagSet(c.name)
+	flags.BoolVar(&run.NoColor, "no-color", false, "print no colour, as when NO_COLOR is set")
+	act := c.declare(flags, run)
+	argument, err := c.parse(flags, args)
+	if errors.Is(err, flag.ErrHelp) {
+		return run.Print(c.help(flags))
+	}
+	if err != nil {
+		return diag.Error(diag.Nowhere, "Invalid command line", `%v. See "planlens %s -help".`, err, c.name)
+	}
+	if diags := run.Enter(folder); diags.HasErrors() {
+		return diags
+	}
+	return act(context.Background(), argument)
+}
+
+// parse takes flags before and after the argument.
+func (c command) parse(flags *flag.FlagSet, args []string) (argument string, _ error) {
+	for {
+		if err := flags.Parse(args); err != nil {
+			return "", explainFlagError(flags, err)
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		if c.argument == "" || argument != "" || flags.Arg(0) == "" {
+			return "", fmt.Errorf("unexpected argument %q", flags.Arg(0))
+		}
+		argument, args = flags.Arg(0), flags.Args()[1:]
+	}
+	if argument == "" && c.argument != "" && !strings.HasPrefix(c.argument, "[") {
+		return "", fmt.Errorf("%s is missing", c.argument)
+	}
+	return argument, nil
+}

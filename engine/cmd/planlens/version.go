@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/native/workflow"
+)
+
+var versionCommand = command{
+	name:     "version",
+	summary:  "Print the version of planlens.",
+	examples: []string{"planlens version"},
+	declare: func(_ *flag.FlagSet, run *workflow.Run) action {
+		return func(context.Context, string) hcl.Diagnostics {
+			return run.Print(fmt.Sprintf("planlens %s\non %s_%s\n", version(), runtime.GOOS, runtime.GOARCH))
+		}
+	},
+}
+
+// version is the one that the go command stamps from the module or the repository.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

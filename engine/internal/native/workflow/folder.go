@@ -1,0 +1,91 @@
+package workflow
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/native/statestore"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Enter makes the root module's folder the working directory. That is the present one if none is named.
+func (r *Run) Enter(folder string) (diags hcl.Diagnostics) {
+	cwd, err := os.Getwd()
+	if err == nil && folder != "" {
+		err = os.Chdir(folder)
+	}
+	var dir string
+	if err == nil {
+		dir, err = rootFolder()
+	}
+	if err != nil {
+		return failure("The folder cannot be opened", err)
+	}
+	home, _ := os.UserHomeDir()
+	place := workdir.Place{
+		Root: cmp.Or(strings.TrimPrefix(filepath.ToSlash(dir[len(filepath.VolumeName(dir)):]), "/"), "."),
+		Dir:  filepath.ToSlash(dir), Cwd: filepath.ToSlash(cwd), Home: filepath.ToSlash(home),
+	}
+	r.folder = workdir.New(disk{place.Root}, place)
+	r.workspace, diags = statestore.Workspace()
+	return diags
+}
+
+// rootFolder keeps the name that the shell has for the working directory, as abspath does in OpenTofu,
+// unless that is a link: ../ must lead where it does for the system.
+func rootFolder() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Readlink(dir); err == nil {
+		return filepath.EvalSymlinks(dir)
+	}
+	return dir, nil
+}
+
+// disk is the whole file system, in which root stands for the working directory. A plan that was saved
+// in another folder thus finds its root module here.
+type disk struct{ root string }
+
+func (d disk) path(name string) string {
+	if below, ok := strings.CutPrefix(name+"/", d.root+"/"); ok {
+		return filepath.Clean("./" + below)
+	}
+	return filepath.FromSlash("/" + name)
+}
+
+// Open implements fs.FS.
+func (d disk) Open(name string) (fs.File, error) { return os.Open(d.path(name)) }
+
+// Stat implements fs.StatFS, so that looking at a pipe does not wait for its writer.
+func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
+
+// stdinName is what the standard input is called on the command line.
+const stdinName = "-"
+
+func displayName(name string) string {
+	if name == stdinName {
+		return "<stdin>"
+	}
+	return name
+}
+
+// open reads a file that the command line names.
+func (r *Run) open(name string) (data []byte, diags hcl.Diagnostics) {
+	var err error
+	if name == stdinName {
+		r.Input = false
+		data, err = io.ReadAll(r.stdin)
+	} else {
+		data, err = os.ReadFile(name)
+	}
+	r.opened[displayName(name)] = data
+	return data, failure("The file cannot be read", err)
+}

@@ -1,0 +1,126 @@
+package workflow
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+// Options are a command's flags as they were typed, each named after its flag. Their meaning is checked
+// only after -out is removed, so that no mistake in one leaves an older plan behind.
+type Options struct {
+	Variables                  []Variable
+	State                      string
+	Targets, Excludes, Replace []string
+	Destroy, RefreshOnly       bool
+	Packs, PluginDirs          []string
+
+	Input, AutoApprove, Refresh, Lock bool
+	Parallelism                       int
+	LockTimeout                       time.Duration
+
+	Out, HTML, Explain                       string
+	JSON, Markdown, Summary, Raw, Partial    bool
+	ShowSensitive, NoColor, DetailedExitCode bool
+}
+
+// Variable is the text of one -var or -var-file.
+type Variable struct {
+	Text   string
+	IsFile bool
+}
+
+func defaultOptions() Options {
+	input := strings.ToLower(os.Getenv("TF_INPUT"))
+	return Options{Input: input != "0" && input != "false", Refresh: true, Lock: true, Parallelism: 10}
+}
+
+func invalidFlags(detail string, args ...any) hcl.Diagnostics {
+	return diag.Error(diag.Nowhere, "Invalid command line", detail, args...)
+}
+
+func (o *Options) check() hcl.Diagnostics {
+	explains := o.Explain != ""
+	for _, pair := range []struct {
+		both  bool
+		flags string
+	}{
+		{o.Destroy && o.RefreshOnly, "-destroy and -refresh-only"},
+		{o.RefreshOnly && !o.Refresh, "-refresh-only and -refresh=false"},
+		{o.Destroy && len(o.Replace) > 0, "-destroy and -replace"},
+		{o.RefreshOnly && len(o.Replace) > 0, "-refresh-only and -replace"},
+		{len(o.Targets) > 0 && len(o.Excludes) > 0, "-target and -exclude"},
+		{o.JSON && o.Markdown, "-json and -markdown"},
+		{o.JSON && o.Summary, "-json and -summary"},
+		{o.JSON && o.Raw, "-json and -raw"},
+		{explains && o.JSON, "-explain and -json"},
+		{explains && o.Markdown, "-explain and -markdown"},
+		{explains && o.Summary, "-explain and -summary"},
+	} {
+		if pair.both {
+			return invalidFlags("%s cannot be used together. Leave one out.", pair.flags)
+		}
+	}
+	if o.Parallelism < 1 {
+		return invalidFlags("-parallelism must be at least 1.")
+	}
+	return nil
+}
+
+func (o *Options) goal() (goal plan.Goal, diags hcl.Diagnostics) {
+	switch goal.Mode = plan.Normal; {
+	case o.Destroy:
+		goal.Mode = plan.Destroy
+	case o.RefreshOnly:
+		goal.Mode = plan.RefreshOnly
+	}
+	goal.Targets = parseEach(o.Targets, "-target", addrs.ParseTarget, &diags)
+	goal.Excludes = parseEach(o.Excludes, "-exclude", addrs.ParseTarget, &diags)
+	goal.Replace = parseEach(o.Replace, "-replace", addrs.ParseResourceInstance, &diags)
+	return goal, diags
+}
+
+func parseEach[T any](texts []string, flag string, parse func(string) (T, error), diags *hcl.Diagnostics) (parsed []T) {
+	for _, text := range texts {
+		address, err := parse(text)
+		if err != nil {
+			*diags = append(*diags, diag.Error(diag.Nowhere, "Invalid address for "+flag,
+				`%s. A shell removes the quotes around a key unless the whole is quoted: %s='aws_instance.web["a"]'.`, strings.TrimSuffix(err.Error(), "."), flag)...)
+		}
+		parsed = append(parsed, address)
+	}
+	return parsed
+}
+
+func (o *Options) variables() (config.Variables, hcl.Diagnostics) {
+	variables := config.Variables{Environment: map[string]string{}}
+	for _, entry := range os.Environ() {
+		if setting, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
+			name, text, _ := strings.Cut(setting, "=")
+			variables.Environment[name] = text
+		}
+	}
+	for _, variable := range o.Variables {
+		name, text, hasValue := strings.Cut(variable.Text, "=")
+		switch {
+		case variable.IsFile && variable.Text == "":
+			return variables, invalidFlags("-var-file needs the name of a file.")
+		case variable.IsFile:
+			variables.Given = append(variables.Given, config.Given{File: filepath.ToSlash(variable.Text)})
+		case hasValue:
+			variables.Given = append(variables.Given, config.Given{Name: name, Text: text})
+		default:
+			// The text is not repeated, since it may be a secret that lost its name.
+			return variables, invalidFlags("A -var has no equals sign. Write -var NAME=VALUE.")
+		}
+	}
+	return variables, nil
+}

@@ -1,0 +1,81 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/view"
+)
+
+// Output prints the state's outputs, or the one that is named.
+func (r *Run) Output(ctx context.Context, name string) hcl.Diagnostics {
+	if diags := r.check(); diags.HasErrors() {
+		return diags
+	}
+	if r.Raw && name == "" {
+		return invalidFlags("-raw prints one output. Give its name.")
+	}
+	stored, ok := r.readCurrent(ctx)
+	switch {
+	case !ok:
+		return nil
+	case name != "":
+		return r.printOutput(stored, name)
+	case r.JSON:
+		return r.printOutputsJSON(stored)
+	case len(stored.Outputs) == 0:
+		return diag.Warning(diag.Nowhere, "No outputs found", `The state has none. An output enters it with "planlens apply" or "planlens refresh".`)
+	}
+	return printed(r.printer(os.Stdout).Outputs(outputsOf(stored, r.viewOptions())))
+}
+
+// outputsOf spares the view the objects, which may be many.
+func outputsOf(stored *state.State, options view.Options) *view.View {
+	outputs := state.New()
+	outputs.Outputs = stored.Outputs
+	return view.OfState(outputs, options)
+}
+
+// printOutput shows even a sensitive output, as Terraform does for one that is asked for by name.
+func (r *Run) printOutput(stored *state.State, name string) hcl.Diagnostics {
+	output, found := stored.Outputs[name]
+	switch {
+	case !found:
+		missing := diag.Error(diag.Nowhere, "Output not found", "The state has no output %q.", name)
+		if nearest, ok := diag.Nearest(name, maps.Keys(stored.Outputs)); ok {
+			missing[0].Detail += ` Did you mean "` + nearest + `"?`
+		}
+		return missing
+	case r.JSON:
+		return r.printJSON(ctyjson.Marshal(output.Value, output.Value.Type()))
+	case r.Raw:
+		text, err := convert.Convert(output.Value, cty.String)
+		if err != nil || text.IsNull() {
+			return diag.Error(diag.Nowhere, "The output is not text", "-raw prints a string, a number or a bool, and %q is none. Use -json.", name)
+		}
+		return r.Print(text.AsString())
+	}
+	return printed(r.printer(os.Stdout).Output(outputsOf(stored, view.Options{ShowSensitive: true}), name))
+}
+
+func (r *Run) printOutputsJSON(stored *state.State) hcl.Diagnostics {
+	type outputJSON struct {
+		Sensitive bool                    `json:"sensitive"`
+		Type      cty.Type                `json:"type"`
+		Value     ctyjson.SimpleJSONValue `json:"value"`
+	}
+	outputs := map[string]outputJSON{}
+	for name, output := range stored.Outputs {
+		outputs[name] = outputJSON{output.Sensitive, output.Value.Type(), ctyjson.SimpleJSONValue{Value: output.Value}}
+	}
+	return r.printJSON(json.MarshalIndent(outputs, "", "  "))
+}

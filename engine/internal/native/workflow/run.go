@@ -1,0 +1,123 @@
+// Package workflow carries out the commands of the command line. It joins this computer's files,
+// terminal and signals to the packages that load, plan, show and apply.
+package workflow
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"golang.org/x/term"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/view"
+	"github.com/planlens/planlens/engine/internal/view/markdown"
+	"github.com/planlens/planlens/engine/internal/view/terminal"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Run is one use of the command line. Results go to the standard output, and diagnostics to the
+// standard error.
+type Run struct {
+	Options
+
+	version   string
+	stdin     *bufio.Reader
+	folder    *workdir.Folder
+	workspace string
+	parser    config.Parser
+	// opened has the files that were read without the folder, for the excerpts of diagnostics.
+	opened map[string][]byte
+	// pending are the diagnostics that have not been printed.
+	pending      hcl.Diagnostics
+	failed       bool
+	foundChanges bool
+}
+
+// NewRun starts with the default options.
+func NewRun(version string) *Run {
+	return &Run{Options: defaultOptions(), version: version, stdin: bufio.NewReader(os.Stdin), opened: map[string][]byte{}}
+}
+
+// FoundChanges reports whether a plan was made that is not empty.
+func (r *Run) FoundChanges() bool { return r.foundChanges }
+
+// ok keeps diagnostics for printing, and reports whether they are free of errors.
+func (r *Run) ok(diags hcl.Diagnostics) bool {
+	r.pending = append(r.pending, diags...)
+	r.failed = r.failed || diags.HasErrors()
+	return !diags.HasErrors()
+}
+
+// Conclude prints the last diagnostics, and reports whether the run had an error.
+func (r *Run) Conclude(diags hcl.Diagnostics) (failed bool) {
+	r.ok(diags)
+	switch {
+	case r.failed && r.JSON:
+		r.ok(r.printJSON(json.Marshal(struct {
+			Errored     bool              `json:"errored"`
+			Diagnostics []view.Diagnostic `json:"diagnostics"`
+		}{true, r.describe(r.pending)})))
+	case r.failed && r.Markdown:
+		r.ok(r.Print(markdown.Diagnostics(r.describe(r.pending))))
+	}
+	r.report()
+	return r.failed
+}
+
+// report prints the pending diagnostics.
+func (r *Run) report() {
+	// If the standard error cannot be written, there is nowhere left to say so.
+	_ = r.printer(os.Stderr).Diagnostics(r.describe(r.pending))
+	r.pending = nil
+}
+
+func (r *Run) describe(diags hcl.Diagnostics) []view.Diagnostic {
+	return view.Diagnostics(diag.Tidy(diags), r.source, r.viewOptions())
+}
+
+func (r *Run) source(filename string) ([]byte, error) {
+	if data, ok := r.opened[filename]; ok {
+		return state.Text(data), nil
+	}
+	if r.folder == nil {
+		return nil, os.ErrNotExist
+	}
+	return r.folder.ReadFile(filename)
+}
+
+func (r *Run) viewOptions() view.Options { return view.Options{ShowSensitive: r.ShowSensitive} }
+
+func (r *Run) printer(to *os.File) *terminal.Printer {
+	width, _, err := term.GetSize(int(to.Fd()))
+	color := err == nil && !r.NoColor && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return terminal.New(to, terminal.Style{Color: color, Width: max(width, 0)})
+}
+
+// Print writes text to the standard output.
+func (r *Run) Print(text string) hcl.Diagnostics {
+	_, err := io.WriteString(os.Stdout, text)
+	return printed(err)
+}
+
+func (r *Run) printJSON(document []byte, err error) hcl.Diagnostics {
+	if err != nil {
+		return failure("The JSON cannot be made", err)
+	}
+	return r.Print(string(document) + "\n")
+}
+
+func printed(err error) hcl.Diagnostics { return failure("The output cannot be printed", err) }
+
+// failure is the diagnostic for an error whose text says it all, or nil if there is no error.
+func failure(summary string, err error) hcl.Diagnostics {
+	if err == nil {
+		return nil
+	}
+	return diag.Error(diag.Nowhere, summary, "%s.", strings.TrimSuffix(err.Error(), "."))
+}

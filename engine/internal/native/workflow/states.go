@@ -1,0 +1,139 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/statestore"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// findBackend loads no more than the root module. Its other faults are left to whoever loads the rest.
+func (r *Run) findBackend() (*statestore.Backend, *config.Module, bool) {
+	root, diags := config.LoadRoot(r.folder, &r.parser)
+	if root == nil {
+		return nil, nil, r.ok(diags)
+	}
+	backend, diags := statestore.FindBackend(root.Backend)
+	return backend, root, r.ok(diags)
+}
+
+// readOffline gives the state for a command that takes no lock and opens no connection.
+func (r *Run) readOffline(ctx context.Context) (*state.State, bool) {
+	if r.State != "" {
+		return r.readNamed(ctx)
+	}
+	backend, _, ok := r.findBackend()
+	if !ok {
+		return nil, false
+	}
+	location, diags := backend.Offline(r.workspace)
+	if !r.ok(diags) {
+		return nil, false
+	}
+	return r.read(ctx, location)
+}
+
+// readCurrent gives the state from wherever it is kept, without its lock.
+func (r *Run) readCurrent(ctx context.Context) (*state.State, bool) {
+	if r.State != "" {
+		return r.readNamed(ctx)
+	}
+	location, _, ok := r.locate(ctx)
+	if !ok {
+		return nil, false
+	}
+	return r.read(ctx, location)
+}
+
+func (r *Run) readNamed(ctx context.Context) (*state.State, bool) {
+	if r.State == stdinName {
+		data, diags := r.open(stdinName)
+		if !r.ok(diags) {
+			return nil, false
+		}
+		stored, diags := state.Parse(displayName(stdinName), data)
+		return stored, r.ok(diags)
+	}
+	location := statestore.File(r.State)
+	stored, ok := r.read(ctx, location)
+	if ok && !location.Exists() {
+		r.ok(diag.Warning(diag.Nowhere, "There is no such state", "%s does not exist, so it counts as an empty state. Check the value of -state.", r.State))
+	}
+	return stored, ok
+}
+
+func (r *Run) read(ctx context.Context, location *statestore.Location) (*state.State, bool) {
+	stored, diags := location.Read(ctx)
+	r.opened[location.Name] = location.Bytes()
+	return stored, r.ok(diags)
+}
+
+func (r *Run) locate(ctx context.Context) (*statestore.Location, *config.Module, bool) {
+	backend, root, ok := r.findBackend()
+	if !ok {
+		return nil, nil, false
+	}
+	location, diags := backend.Locate(ctx, r.workspace, r.State)
+	return location, root, r.ok(diags)
+}
+
+// locateForChange finds the state that real providers will work from.
+func (r *Run) locateForChange(ctx context.Context) (*statestore.Location, bool) {
+	if r.State == stdinName {
+		return nil, r.ok(invalidFlags(`The standard input cannot be locked or written. Use "planlens preview -state=-", or name a file.`))
+	}
+	location, root, ok := r.locate(ctx)
+	if ok && (root.Encrypted || os.Getenv("TF_ENCRYPTION") != "") {
+		return nil, r.ok(diag.Error(diag.Nowhere, "Encryption is not supported",
+			`This configuration asks for encrypted states or plans, and planlens would write them in the clear. To preview it, run "tofu state pull | planlens preview -state=-".`))
+	}
+	return location, ok
+}
+
+// locked does work under the state's lock, with signals held off until that is released.
+func (r *Run) locked(ctx context.Context, location *statestore.Location, operation string, work func(interrupts, *statestore.Session)) {
+	caught := catchInterrupts(ctx)
+	defer caught.release()
+	session, diags := location.Lock(caught.first, statestore.LockRequest{
+		Operation: operation, Version: r.version, Timeout: r.LockTimeout,
+		Waiting: func() {
+			fmt.Fprintf(os.Stderr, "Acquiring state lock. Another run has it; waiting up to %s.\n", r.LockTimeout)
+		},
+	})
+	r.opened[location.Name] = location.Bytes()
+	if !r.ok(diags) {
+		return
+	}
+	defer func() { r.ok(session.Close(ctx)) }()
+	// What a recovery found is said only once, so it must not wait for a run that may be killed too.
+	r.report()
+	if r.ok(refuseSimulated(session.State())) {
+		work(caught, session)
+	}
+}
+
+func refuseSimulated(stored *state.State) hcl.Diagnostics {
+	if !stored.Simulated {
+		return nil
+	}
+	return diag.Error(diag.Nowhere, "The state is simulated",
+		`A pretend apply made it, and its objects do not exist. It is good for "planlens preview" only.`)
+}
+
+// ForceUnlock releases the lock with the given ID, after asking.
+func (r *Run) ForceUnlock(ctx context.Context, id string) hcl.Diagnostics {
+	location, _, ok := r.locate(ctx)
+	if !ok || !r.ok(r.confirm(ctx, "Unlock", "Release the lock? If its run is still alive, two runs may then change the state at once.", "-force")) {
+		return nil
+	}
+	if diags := location.ForceUnlock(ctx, id); diags.HasErrors() {
+		return diags
+	}
+	return r.Print("The state is unlocked.\n")
+}
