@@ -2,8 +2,13 @@ package funcs
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 )
@@ -16,8 +21,8 @@ func conversionFunctions() map[string]builtin {
 		"tonumber": conversionTo(cty.Number),
 		"toset":    conversionTo(cty.Set(cty.DynamicPseudoType)),
 		"tostring": conversionTo(cty.String),
-		// Only Terraform has this one.
-		"convert": from(typeexpr.ConvertFunc),
+		// Terraform and later releases of OpenTofu have this one.
+		"convert": {params: parameters{rawParam("value"), param("type", customdecode.ExpressionType)}, call: convertTo},
 		"list":    retired("tolist([ … ])"),
 		"map":     retired("tomap({ … })"),
 	}
@@ -37,6 +42,42 @@ func conversionTo(want cty.Type) builtin {
 		}
 		return converted, nil
 	}}
+}
+
+func convertTo(args []cty.Value) (cty.Value, error) {
+	want, defaults, diags := typeexpr.TypeConstraintWithDefaults(customdecode.ExpressionFromVal(args[1]))
+	if diags.HasErrors() {
+		return cty.NilVal, function.NewArgError(1, nestedError(diags))
+	}
+	value := args[0]
+	if defaults != nil {
+		value = defaults.Apply(value)
+	}
+	return convertArgument(value, want, 0)
+}
+
+// References gives expr.Variables without the type names in calls of convert, which only look like
+// references.
+func References(expr hcl.Expression) []hcl.Traversal {
+	references := expr.Variables()
+	node, isNative := expr.(hclsyntax.Node)
+	if !isNative || !slices.ContainsFunc(references, isTypeName) {
+		return references
+	}
+	// The visitor reports nothing.
+	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.TrimPrefix(call.Name, "core::") == "convert" && len(call.Args) == 2 {
+			references = slices.DeleteFunc(references, func(reference hcl.Traversal) bool {
+				return reference.SourceRange().Overlaps(call.Args[1].Range())
+			})
+		}
+		return nil
+	})
+	return references
+}
+
+func isTypeName(reference hcl.Traversal) bool {
+	return len(reference) == 1 && slices.Contains([]string{"any", "bool", "number", "string"}, reference.RootName())
 }
 
 func notConvertible(value cty.Value, want cty.Type) error {

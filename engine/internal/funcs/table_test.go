@@ -104,6 +104,8 @@ tostring(sensitive(12)) => sensitive("12")
 tostring(sensitive(some_string)) => unknown_string
 convert([1], list(string)) => tolist(["1"])
 nonsensitive(sensitive("a")) => "a"
+convert({}, object({ a = optional(string, "x") })) => { a = "x" }
+templatestring("$${convert(a, string)}", { a = 1 }) => "1"
 nonsensitive("a") => "a"
 issensitive([sensitive(1)]) => false
 issensitive(sensitive(unknown)) => some_bool
@@ -249,6 +251,7 @@ tonumber("1e1000000") => the length of a number
 jsondecode("[1e1000000]") => the length of a number
 jsondecode(replace(format("%9999s", ""), " ", "[")) => the nesting of one value
 yamldecode(join("\n", concat(["k0: &k0 [1]"], [for i in range(40) : "k${i + 1}: &k${i + 1} [*k${i}, *k${i}]"]))) => the elements in one value
+try(templatestring("$${${replace(format("%999s", ""), " ", "(")}", {}), "") => nested brackets
 templatefile("t/twice.tpl", {}) => templates within templates
 `
 

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -35,11 +36,16 @@ func ParseTemplate(source, filename string) (*Template, hcl.Diagnostics) {
 	if template := parsedTemplates.get(key); template != nil {
 		return template, nil
 	}
+	// The parser reports the lexer's errors again.
+	tokens, _ := hclsyntax.LexTemplate([]byte(source), filename, hcl.InitialPos)
+	if diags := limits.CheckSyntax(tokens); diags.HasErrors() {
+		return nil, diags
+	}
 	expr, diags := hclsyntax.ParseTemplate([]byte(source), filename, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	template := &Template{Expr: expr, Source: source, references: expr.Variables()}
+	template := &Template{Expr: expr, Source: source, references: References(expr)}
 	template.nests = strings.Contains(source, "templatefile") || strings.Contains(source, "templatestring")
 	parsedTemplates.put(key, template)
 	return template, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // TerraformProvider gives the functions of the built-in terraform provider, by their names within it.
@@ -37,7 +38,14 @@ func TerraformProvider() map[string]function.Function {
 }
 
 func decodeTfvars(content cty.Value) (cty.Value, error) {
-	file, diags := hclsyntax.ParseConfig([]byte(content.AsString()), "the content", hcl.InitialPos)
+	const filename = "the content"
+	source := []byte(content.AsString())
+	// The parser reports the lexer's errors again.
+	tokens, _ := hclsyntax.LexConfig(source, filename, hcl.InitialPos)
+	if diags := limits.CheckSyntax(tokens); diags.HasErrors() {
+		return cty.NilVal, nestedError(diags)
+	}
+	file, diags := hclsyntax.ParseConfig(source, filename, hcl.InitialPos)
 	if diags.HasErrors() {
 		return cty.NilVal, nestedError(diags)
 	}

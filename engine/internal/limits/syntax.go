@@ -1,0 +1,89 @@
+package limits
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// The limits on source text. hcl parses and evaluates recursively, and a browser's worker cannot
+// recover once its stack is full: at about 320 brackets or 1,500 operators.
+var (
+	SyntaxDepth   = Limit{"nested brackets, blocks and directives", 100, "levels"}
+	OperatorChain = Limit{"the operators in one expression", 400, "operators"}
+)
+
+// Diagnostic reports the limit at a place. Its Extra is the error, by which try and can know it.
+func (e ExceededError) Diagnostic(at hcl.Range) hcl.Diagnostics {
+	return hcl.Diagnostics{{
+		Severity: hcl.DiagError, Summary: "Limit exceeded", Subject: &at, Extra: e,
+		Detail: "T" + e.Error()[1:] + ".",
+	}}
+}
+
+// CheckSyntax refuses tokens that would take the parser too deep. The lexer survives any depth.
+func CheckSyntax(tokens hclsyntax.Tokens) hcl.Diagnostics {
+	levels := []level{{endsAtNewline: true}}
+	directives := 0
+	for i, token := range tokens {
+		current := &levels[len(levels)-1]
+		switch token.Type {
+		case hclsyntax.TokenOBrack:
+			// An index nests its collection as an operator would.
+			current.operators++
+			fallthrough
+		case hclsyntax.TokenOParen, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			isBody := token.Type == hclsyntax.TokenOBrace && firstWord(tokens[i+1:]) != "for"
+			levels = append(levels, level{above: current.above + current.operators, endsAtNewline: isBody})
+			if token.Type == hclsyntax.TokenTemplateControl {
+				directives = max(0, directives+directiveDepths[firstWord(tokens[i+1:])])
+			}
+		case hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
+			levels = levels[:max(1, len(levels)-1)]
+		case hclsyntax.TokenComma:
+			current.operators = 0
+		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+			if current.endsAtNewline && bytes.HasSuffix(token.Bytes, []byte("\n")) {
+				current.operators = 0
+			}
+		default:
+			if slices.Contains(operators, token.Type) {
+				current.operators++
+			}
+		}
+		err := cmp.Or(SyntaxDepth.Check(len(levels)-1+directives), OperatorChain.Check(current.above+current.operators))
+		if exceeded, ok := errors.AsType[ExceededError](err); ok {
+			return exceeded.Diagnostic(token.Range)
+		}
+	}
+	return nil
+}
+
+// level is the inside of one pair of brackets.
+type level struct {
+	// operators are those of the expression being read, and above are those of the ones that hold it.
+	operators, above int
+	endsAtNewline    bool
+}
+
+var directiveDepths = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}
+
+var operators = []hclsyntax.TokenType{
+	hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
+	hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+	hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+	hclsyntax.TokenBang, hclsyntax.TokenQuestion,
+}
+
+func firstWord(tokens hclsyntax.Tokens) string {
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
+			return string(token.Bytes)
+		}
+	}
+	return ""
+}
