@@ -17,6 +17,9 @@ type Variables struct {
 	Environment map[string]string
 	// Given are stronger than the files that load unasked, and each is stronger than those before it.
 	Given []Given
+	// Saved are the values of a saved plan, which win over all others. Where one is what the other
+	// sources give anyway, their origin stands.
+	Saved map[string]cty.Value
 	// Ask, if it is set, may supply the text for a required variable that nothing sets.
 	Ask func(*Variable) (text string, ok bool)
 }
@@ -61,13 +64,29 @@ func (l *loader) readInputs(module *Module, variables Variables) {
 	l.Inputs = map[string]Input{}
 	for _, name := range slices.Sorted(maps.Keys(module.Variables)) {
 		variable := module.Variables[name]
+		saved, isSaved := variables.Saved[name]
 		switch source := sources[name]; {
+		case isSaved:
+			l.restore(variable, saved, source)
 		case source != nil:
 			l.Inputs[name] = source(variable)
 		case filesBroke || variable.Broken:
 			l.Inputs[name] = Input{Value: cty.DynamicVal}
 		case variable.Required():
 			l.Inputs[name] = l.ask(variable, variables.Ask)
+		}
+	}
+}
+
+func (l *loader) restore(variable *Variable, saved cty.Value, source inputSource) {
+	saved, _ = saved.UnmarkDeep()
+	if source == nil && !variable.Required() && variable.Default.RawEquals(saved) {
+		return
+	}
+	l.Inputs[variable.Name] = Input{Value: saved, Origin: "the saved plan"}
+	if source != nil {
+		if input := source(variable); input.Value.RawEquals(saved) {
+			l.Inputs[variable.Name] = input
 		}
 	}
 }

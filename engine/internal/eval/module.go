@@ -212,3 +212,6 @@ func FirstDoubt(doubts map[string]string) string {
 	}
 	return sortedValues(doubts)[0]
 }
+
+// Result is that of the walk in which the module was evaluated.
+func (m *Module) Result() *Result { return m.result }

@@ -61,9 +61,14 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		return w.runAfter(node, finished)
 	})...)
 	if ctx.Err() != nil {
-		diags = append(diags, diag.Error(diag.Nowhere, "Interrupted", "The run was stopped before it was done.")...)
+		diags = append(diags, Interrupted()...)
 	}
 	return w.Result, diag.Tidy(append(diags, w.checkImportTargets()...))
+}
+
+// Interrupted is the error of a run whose context ended.
+func Interrupted() hcl.Diagnostics {
+	return diag.Error(diag.Nowhere, "Interrupted", "The run was stopped before it was done.")
 }
 
 func (w *walk) runAfter(node *Node, finished map[*Node]chan struct{}) hcl.Diagnostics {

@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -60,6 +62,10 @@ type Plan struct {
 	// Stored is the state as it was given.
 	Stored *state.State
 
+	// Config, whose Folder holds every file that was read, and Evaluation are nil for another tool's plan.
+	Config     *config.Tree
+	Evaluation *eval.Result
+
 	// Errored and WriterVersion come from another tool's file. An errored plan stopped part of the way.
 	Errored       bool
 	WriterVersion string
@@ -78,6 +84,8 @@ const (
 	DeleteThenCreate Action = "delete-create"
 	CreateThenDelete Action = "create-delete"
 	Forget           Action = "forget"
+	// Open is what OpenTofu lists for an ephemeral resource. It changes nothing.
+	Open Action = "open"
 )
 
 // IsReplace reports whether one object is destroyed and another created.
@@ -170,7 +178,9 @@ type DataResult struct {
 	// Value carries sensitive marks.
 	Value cty.Value
 	From  provider.DataOrigin
-	// Override is the override_data block to paste, for a source that is unreadable.
+	// Doubt is set if the source is unreadable only because its arguments hang on this other address.
+	Doubt string
+	// Override is the override_data block to paste, for a source that is unreadable in itself.
 	Override string
 }
 
@@ -185,36 +195,20 @@ type Undecided struct {
 	Objects []addrs.ResourceInstance
 }
 
-// CheckStatus is the outcome of conditions, spelt as in plan JSON and states.
-type CheckStatus string
+// The outcomes of conditions are eval's.
+type (
+	Check         = eval.Check
+	CheckInstance = eval.CheckInstance
+	CheckStatus   = eval.CheckStatus
+)
 
 // The statuses.
 const (
-	CheckPass    CheckStatus = "pass"
-	CheckFail    CheckStatus = "fail"
-	CheckError   CheckStatus = "error"
-	CheckUnknown CheckStatus = "unknown"
+	CheckPass    = eval.CheckPass
+	CheckFail    = eval.CheckFail
+	CheckError   = eval.CheckError
+	CheckUnknown = eval.CheckUnknown
 )
-
-// Check is the outcome of all the conditions in one block.
-type Check struct {
-	// Kind is "resource", "output_value", "check" or "var".
-	Kind   string
-	Module addrs.Module
-	// Resource is set for a resource, and Name for the other kinds.
-	Resource  addrs.Resource
-	Name      string
-	Status    CheckStatus
-	Instances []CheckInstance
-}
-
-// CheckInstance is the outcome for one instance of a block.
-type CheckInstance struct {
-	Module   addrs.ModuleInstance
-	Key      addrs.Key
-	Status   CheckStatus
-	Failures []string
-}
 
 // Complete reports whether the plan says what happens to everything that it was asked about.
 func (p *Plan) Complete() bool { return len(p.Undecided) == 0 && !p.Errored }
@@ -225,6 +219,6 @@ func (p *Plan) HasChanges() bool {
 		(p.Mode == RefreshOnly && len(p.Drift) > 0) ||
 		slices.ContainsFunc(p.Outputs, func(output *OutputChange) bool { return output.Action != NoOp }) ||
 		slices.ContainsFunc(p.Changes, func(change *Change) bool {
-			return change.Action != NoOp || change.MovedFrom != nil || change.Import != nil
+			return (change.Action != NoOp && change.Action != Open) || change.MovedFrom != nil || change.Import != nil
 		})
 }

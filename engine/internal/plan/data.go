@@ -1,0 +1,191 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {
+	config, diags := validConfig(ctx, instance)
+	if diags.HasErrors() {
+		return eval.Outcome{}, diags
+	}
+	ty := instance.Block.Type
+	plain, sensitive := marks.Split(config, marks.Sensitive)
+	read := &Change{
+		Addr: instance.Addr, Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Read,
+		Before: cty.NullVal(ty.Schema.Type()), Doubts: instance.Doubts(config),
+	}
+	pending := p.pendingBefore(instance)
+	if isUnknownUntilApply(plain, read.Doubts) {
+		read.Reason, pending.doubt = ReadBecauseConfigUnknown, ""
+	} else if len(pending.by) > 0 {
+		read.Reason = ReadBecauseDependencyPending
+	}
+	if read.Triggers = pending.by; read.Reason != "" {
+		read.After = markSensitive(ty, ty.Schema.Unread(plain), sensitive)
+		return p.deferRead(read, pending.doubt), diags
+	}
+	result, moreDiags := p.read(ctx, instance, read, plain, sensitive)
+	if instance.Block.Config.Check != nil && p.Mode == Normal {
+		read.Reason, read.After = ReadBecauseCheckNested, result.Value
+		p.add(read)
+	}
+	outcome := eval.Outcome{Value: result.Value, Partial: result.From == provider.Unreadable || !result.Value.IsWhollyKnown()}
+	if outcome.Partial {
+		outcome.Doubt = cmp.Or(result.Doubt, instance.Addr.String())
+	}
+	return outcome, append(diags, moreDiags...)
+}
+
+// isUnknownUntilApply reports whether an argument would be unknown in a real plan too.
+func isUnknownUntilApply(config cty.Value, doubts map[string]string) bool {
+	if config.IsWhollyKnown() {
+		return false
+	}
+	for name, value := range config.AsValueMap() {
+		if doubts[name] == "" && !value.IsWhollyKnown() {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) deferRead(read *Change, doubt string) eval.Outcome {
+	p.drop(read.Addr, "")
+	if p.Mode != Normal {
+		return eval.Outcome{}
+	}
+	if doubt != "" {
+		read.Uncertainty = MayChange
+	}
+	p.add(read)
+	return eval.Outcome{Value: read.After, Doubt: doubt, ArgumentDoubts: read.Doubts, Partial: true}
+}
+
+func (p *planner) read(ctx context.Context, instance *eval.Instance, read *Change, config cty.Value, sensitive []cty.Path) (*DataResult, hcl.Diagnostics) {
+	ty := read.Type
+	result := &DataResult{Addr: read.Addr, Provider: read.Provider, Type: ty, Doubt: eval.FirstDoubt(read.Doubts)}
+	reading, diags := instance.Provider.Read(ctx, ty, provider.ReadRequest{Config: config, Stored: p.storedResult(ctx, instance)})
+	if diags = instance.Place(diags); diags.HasErrors() {
+		result.Value = markSensitive(ty, ty.Schema.Unread(config), sensitive)
+		return result, diags
+	}
+	if overrides := p.overrides.For(read.Addr); reading.From != provider.FromProvider && len(overrides) > 0 {
+		var moreDiags hcl.Diagnostics
+		reading.Value, moreDiags = override(ty, reading.Value, overrides)
+		reading.From, result.Doubt, diags = provider.FromOverride, "", append(diags, moreDiags...)
+	}
+	if stored := p.objects.current(read.Addr); stored != nil && reading.From != provider.FromProvider {
+		sensitive = slices.Concat(sensitive, stored.SensitivePaths)
+	}
+	result.Value, result.From = markSensitive(ty, reading.Value, sensitive), reading.From
+	switch {
+	case result.From == provider.FromProvider:
+		object := state.Object{Addr: read.Addr, Provider: read.Provider}
+		diags = append(diags, p.keep(object, ty, Prior{provider.Object{Value: reading.Value}, result.Value})...)
+	case result.From == provider.Unreadable:
+		p.drop(read.Addr, "")
+		if result.Doubt == "" {
+			result.Override = overrideBlock(instance.Block, p.graph.Reads(instance.Block))
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.plan.Data = append(p.plan.Data, result)
+	return result, diags
+}
+
+// storedResult is null unless the same provider configuration read a result that can still be decoded.
+func (p *planner) storedResult(ctx context.Context, instance *eval.Instance) cty.Value {
+	ty, stored := instance.Block.Type, p.objects.current(instance.Addr)
+	if stored == nil || !p.Preview || stored.Provider.Canonical() != instance.ProviderAddr.Canonical() || stored.Provider.Key != instance.ProviderAddr.Key {
+		return NoPrior(ty).Value
+	}
+	prior, _ := p.prior(ctx, stored, instance.Provider, ty)
+	return prior.Value
+}
+
+// pendingBefore finds a change in each block that a data source must not be read before.
+func (p *planner) pendingBefore(instance *eval.Instance) fired {
+	var pending fired
+	if p.Mode != Normal {
+		return pending
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	awaited, ok := p.awaited[instance.Block]
+	if !ok {
+		awaited = p.graph.Awaited(instance.Block)
+		p.awaited[instance.Block] = awaited
+	}
+	walk, own := instance.Scope.Module.Result(), instance.Addr.Module
+	// Other instances of the data source's own module do not concern it.
+	concerns := func(addr addrs.ResourceInstance) bool {
+		return addr.Module.Compare(own) == 0 || len(addr.Module) != len(own) || addr.Module.Module() != instance.Block.Addr.Module
+	}
+	for _, block := range awaited.Resources {
+		p.addPending(&pending, walk, block.Addr, concerns)
+	}
+	for _, module := range awaited.Modules {
+		for block := range p.objects.byBlock {
+			if block.Resource.Mode == addrs.Managed && module.Contains(block.Module) && p.graph.Resource(block) == nil {
+				p.addPending(&pending, walk, block, concerns)
+			}
+		}
+	}
+	for _, undecided := range walk.Undecided() {
+		if addr := undecided.Addr; isAwaited(awaited, addr) && concerns(addr.Instance()) {
+			pending.add(addr.Instance(), addr.String())
+		}
+	}
+	slices.SortFunc(pending.by, addrs.ResourceInstance.Compare)
+	pending.by = slices.CompactFunc(pending.by, addrs.ResourceInstance.Equal)
+	return pending
+}
+
+func isAwaited(awaited eval.Awaited, target addrs.Target) bool {
+	if target.IsModule() {
+		return slices.Contains(awaited.Modules, target.Module.Module())
+	}
+	return slices.ContainsFunc(awaited.Resources, func(block *eval.Resource) bool { return target.Touches(block.Addr) })
+}
+
+func (p *planner) addPending(pending *fired, walk *eval.Result, block addrs.ConfigResource, concerns func(addrs.ResourceInstance) bool) {
+	for _, change := range p.changes[block] {
+		if change.Action != NoOp && concerns(change.Addr) {
+			pending.add(change.Addr, change.doubt())
+		}
+	}
+	// Objects that are no longer declared are planned after the walk, but their fate is plain by now.
+	for _, object := range p.objects.byBlock[block] {
+		if concerns(object.Addr) && p.covers(object.Addr) && isLeftover(object, walk.Standing(object.Addr)) {
+			pending.add(object.Addr, "")
+		}
+	}
+}
+
+// planEphemeral opens nothing: what an ephemeral resource gives is unknown while planning.
+func (p *planner) planEphemeral(instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {
+	config, diags := instance.Config()
+	if diags.HasErrors() {
+		return eval.Outcome{}, diags
+	}
+	ty := instance.Block.Type
+	if null := NoPrior(ty).Value; p.Mode == Normal {
+		p.add(&Change{Addr: instance.Addr, Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Open, Before: null, After: null})
+	}
+	plain, sensitive := marks.Split(config, marks.Sensitive)
+	value := markSensitive(ty, ty.Schema.Unread(plain), sensitive).Mark(marks.Ephemeral)
+	return eval.Outcome{Value: value, Doubt: instance.Addr.String(), Partial: true}, diags
+}

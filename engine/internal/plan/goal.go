@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/eval"
+)
+
+// ParseGoal reads a mode and the addresses of -target, -exclude and -replace.
+func ParseGoal(mode Mode, targets, excludes, replace []string) (Goal, hcl.Diagnostics) {
+	var diags hcl.Diagnostics
+	goal := Goal{
+		Mode:     mode,
+		Targets:  parseAll(targets, addrs.ParseTarget, "target", &diags),
+		Excludes: parseAll(excludes, addrs.ParseTarget, "exclude", &diags),
+		Replace:  parseAll(replace, addrs.ParseResourceInstance, "replace", &diags),
+	}
+	return goal, diags
+}
+
+func parseAll[T any](texts []string, parse func(string) (T, error), option string, diags *hcl.Diagnostics) []T {
+	var parsed []T
+	for _, text := range texts {
+		addr, err := parse(text)
+		if err != nil {
+			*diags = append(*diags, diag.Error(diag.Nowhere, "Invalid "+option+" address", "%s", err)...)
+		}
+		parsed = append(parsed, addr)
+	}
+	return parsed
+}
+
+// IsPartial reports whether -target or -exclude leave something out.
+func (g Goal) IsPartial() bool { return len(g.Targets)+len(g.Excludes) > 0 }
+
+func (g Goal) check() hcl.Diagnostics {
+	switch {
+	case g.Mode != Normal && g.Mode != Destroy && g.Mode != RefreshOnly:
+		return diag.Error(diag.Nowhere, "Invalid mode", "%q is not a mode. Use %q, %q or %q.", g.Mode, Normal, Destroy, RefreshOnly)
+	case len(g.Targets) > 0 && len(g.Excludes) > 0:
+		return diag.Error(diag.Nowhere, "Invalid combination of options", "A plan has either targets or excludes, not both.")
+	case len(g.Replace) > 0 && g.Mode != Normal:
+		return diag.Error(diag.Nowhere, "Invalid combination of options", "Nothing can be replaced in a %s plan.", g.Mode)
+	case slices.ContainsFunc(g.Replace, func(addr addrs.ResourceInstance) bool { return addr.Resource.Mode != addrs.Managed }):
+		return diag.Error(diag.Nowhere, "Invalid replace address", "Only a managed resource can be replaced.")
+	}
+	return nil
+}
+
+// selection picks what to walk, with the providers of the stored objects that the goal covers.
+func (p *planner) selection() eval.Selection {
+	selection := p.graph.Select(p.Targets, p.Excludes)
+	p.covers = selection.Covers
+	if p.Mode == Destroy {
+		selection, p.covers = p.graph.SelectNothing(), p.doomed()
+	}
+	providers := map[*eval.Node]bool{}
+	for _, object := range p.objects.all {
+		if object.Addr.Resource.Mode == addrs.Managed && p.covers(object.Addr) {
+			if node := p.graph.ProviderNode(p.providerFor(object).ProviderConfig); node != nil {
+				providers[node] = true
+			}
+		}
+	}
+	return selection.Needing(slices.Collect(maps.Keys(providers))...)
+}
+
+// doomed says what a destroy covers: a target with all that depends on it, and under -exclude all but
+// the excluded and what that depends on.
+func (p *planner) doomed() func(addrs.ResourceInstance) bool {
+	if !p.IsPartial() {
+		return func(addrs.ResourceInstance) bool { return true }
+	}
+	named := slices.Concat(p.Targets, p.Excludes)
+	isNamed := func(addr addrs.ResourceInstance) bool {
+		return slices.ContainsFunc(named, func(target addrs.Target) bool { return target.Contains(addr) })
+	}
+	drawsIn := map[addrs.ConfigResource][]addrs.ConfigResource{}
+	var queue []addrs.ConfigResource
+	for _, object := range p.objects.all {
+		block := object.Addr.Config()
+		for _, dependency := range object.Dependencies {
+			if len(p.Targets) > 0 {
+				drawsIn[dependency] = append(drawsIn[dependency], block)
+			} else {
+				drawsIn[block] = append(drawsIn[block], dependency)
+			}
+		}
+		if isNamed(object.Addr) {
+			queue = append(queue, block)
+		}
+	}
+	drawn := map[addrs.ConfigResource]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, block := range drawsIn[queue[0]] {
+			if !drawn[block] {
+				drawn[block], queue = true, append(queue, block)
+			}
+		}
+	}
+	return func(addr addrs.ResourceInstance) bool {
+		return (isNamed(addr) || drawn[addr.Config()]) == (len(p.Targets) > 0)
+	}
+}
+
+// checkMovesAreCovered refuses a partial plan that would store a move that it does not show.
+func (p *planner) checkMovesAreCovered() hcl.Diagnostics {
+	if !p.IsPartial() {
+		return nil
+	}
+	left := map[string]bool{}
+	for _, object := range p.objects.all {
+		origin := p.moves.Origin(object.Addr)
+		if origin == nil {
+			continue
+		}
+		for _, addr := range []addrs.ResourceInstance{*origin, object.Addr} {
+			contains := func(target addrs.Target) bool { return target.Contains(addr) }
+			if slices.ContainsFunc(p.Excludes, contains) || (len(p.Targets) > 0 && !slices.ContainsFunc(p.Targets, contains)) {
+				left[addr.WithKey(nil).String()] = true
+			}
+		}
+	}
+	if len(left) == 0 {
+		return nil
+	}
+	return diag.Error(diag.Nowhere, "Moved resource instances left out of the plan",
+		"Objects have moved, and a plan must cover both their addresses. Change -target or -exclude to cover %s.", strings.Join(slices.Sorted(maps.Keys(left)), ", "))
+}
+
+func (p *planner) warnOfGoal() hcl.Diagnostics {
+	var diags hcl.Diagnostics
+	for _, addr := range p.Replace {
+		if change := p.byAddr[addr.String()]; change == nil {
+			diags = append(diags, diag.Warning(diag.Nowhere, "Nothing to replace",
+				"The plan has no instance %s. If the resource has count or for_each, add the instance's key.", addr)...)
+		}
+	}
+	if !p.IsPartial() {
+		return diags
+	}
+	diags = append(diags, diag.Warning(diag.Nowhere, "Resource targeting is in effect", "This plan covers only part of the configuration. Other changes may be pending.")...)
+	stale := slices.DeleteFunc(slices.Sorted(maps.Keys(p.State.Outputs)), func(name string) bool { return p.graph.Config.Outputs[name] != nil })
+	if len(stale) > 0 {
+		diags = append(diags, diag.Warning(diag.Nowhere, "Stale outputs stay in the state",
+			"The configuration no longer declares these outputs, but only a plan without -target or -exclude prunes them: %s.", strings.Join(stale, ", "))...)
+	}
+	return diags
+}

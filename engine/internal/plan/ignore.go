@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/schema"
+)
+
+// ignoring applies a block's ignore_changes to unmarked values.
+type ignoring struct {
+	ty    *provider.Type
+	all   bool
+	paths []cty.Path
+}
+
+func ignoringOf(block *eval.Resource) ignoring {
+	ignored := ignoring{ty: block.Type, all: block.Config.IgnoreAllChanges}
+	for _, traversal := range block.Config.IgnoreChanges {
+		ignored.paths = append(ignored.paths, pathOf(traversal))
+	}
+	return ignored
+}
+
+func pathOf(traversal hcl.Traversal) cty.Path {
+	var path cty.Path
+	for i, step := range traversal {
+		if index, ok := step.(hcl.TraverseIndex); ok {
+			path = path.Index(index.Key)
+		} else {
+			path = path.GetAttr(addrs.StepName(traversal, i))
+		}
+	}
+	return path
+}
+
+// config puts the prior value in place of each ignored argument.
+func (i ignoring) config(config, prior cty.Value) cty.Value {
+	if !i.all {
+		return i.planned(config, prior)
+	}
+	// A provider rejects a configuration that sets what only the provider may.
+	decided := i.ty.Schema.Paths(prior, func(attribute *schema.Attribute) bool { return attribute.Computed && !attribute.Optional })
+	config, _ = cty.Transform(prior, func(path cty.Path, value cty.Value) (cty.Value, error) {
+		if slices.ContainsFunc(decided, path.Equals) {
+			return cty.NullVal(value.Type()), nil
+		}
+		return value, nil
+	})
+	return config
+}
+
+// planned puts the prior value in place of each ignored part.
+func (i ignoring) planned(value, prior cty.Value) cty.Value {
+	if i.all {
+		return prior
+	}
+	for _, path := range i.paths {
+		value = i.restore(value, prior, path)
+	}
+	return value
+}
+
+// sensitive lets each ignored part keep the sensitivity of its prior value.
+func (i ignoring) sensitive(configured []cty.Path, markedPrior cty.Value) []cty.Path {
+	if !i.all && len(i.paths) == 0 {
+		return configured
+	}
+	isIgnored := func(path cty.Path) bool { return i.all || slices.ContainsFunc(i.paths, path.HasPrefix) }
+	_, stored := marks.Split(markedPrior, marks.Sensitive)
+	return slices.Concat(
+		slices.DeleteFunc(configured, isIgnored),
+		slices.DeleteFunc(stored, func(path cty.Path) bool { return !isIgnored(path) }))
+}
+
+func (i ignoring) restore(value, prior cty.Value, path cty.Path) cty.Value {
+	if len(path) == 0 {
+		return prior
+	}
+	key, isKey := addrs.PathKey(path[0])
+	name, isName := key.(addrs.StringKey)
+	_, isIndex := path[0].(cty.IndexStep)
+	switch isMap := value.Type().IsMapType(); {
+	case isName && len(path) == 1 && isIndex && !isMap && !i.ty.Open:
+		// OpenTofu takes a key in brackets only from a map, and otherwise ignores the whole value.
+		return prior
+	case !isKey || !value.IsKnown():
+		return value
+	case isName && len(path) == 1 && ((isIndex && isMap) || (i.ty.Open && (isMap || value.Type().IsObjectType()))):
+		return restoreKey(value, prior, string(name))
+	}
+	inner, innerErr := i.step(path[0], value)
+	innerPrior, priorErr := i.step(path[0], prior)
+	if innerErr != nil || priorErr != nil {
+		return value
+	}
+	return withElement(value, key, i.restore(inner, innerPrior, path[1:]))
+}
+
+// step follows a path as strictly as OpenTofu does, unless objects may stand for maps.
+func (i ignoring) step(step cty.PathStep, value cty.Value) (cty.Value, error) {
+	if !i.ty.Open {
+		return step.Apply(value)
+	}
+	inner, diags := hcl.ApplyPath(value, cty.Path{step}, nil)
+	if diags.HasErrors() {
+		return inner, diags
+	}
+	return inner, nil
+}
+
+// restoreKey gives a map the prior element under one key, or none if the prior map had none.
+func restoreKey(value, prior cty.Value, key string) cty.Value {
+	elements, priorElements := elementsOf(value), elementsOf(prior)
+	if element, had := priorElements[key]; had {
+		elements[key] = element
+	} else if delete(elements, key); value.IsNull() {
+		return value
+	}
+	return rebuildMap(value, elements)
+}
+
+func elementsOf(value cty.Value) map[string]cty.Value {
+	elements := map[string]cty.Value{}
+	if ty := value.Type(); !value.IsNull() && (ty.IsMapType() || ty.IsObjectType()) {
+		maps.Copy(elements, value.AsValueMap())
+	}
+	return elements
+}
+
+// rebuildMap keeps the original if the elements cannot form a map.
+func rebuildMap(original cty.Value, elements map[string]cty.Value) cty.Value {
+	switch {
+	case !original.Type().IsMapType():
+		return cty.ObjectVal(elements)
+	case len(elements) == 0:
+		return cty.MapValEmpty(original.Type().ElementType())
+	case cty.CanMapVal(elements):
+		return cty.MapVal(elements)
+	}
+	return original
+}
+
+// withElement replaces an element that an object, map, list or tuple has.
+func withElement(value cty.Value, key addrs.Key, element cty.Value) cty.Value {
+	if name, ok := key.(addrs.StringKey); ok && (value.Type().IsMapType() || value.Type().IsObjectType()) {
+		elements := elementsOf(value)
+		elements[string(name)] = element
+		return rebuildMap(value, elements)
+	}
+	index, ok := key.(addrs.IntKey)
+	if !ok || (!value.Type().IsListType() && !value.Type().IsTupleType()) {
+		return value
+	}
+	elements := value.AsValueSlice()
+	switch elements[index] = element; {
+	case value.Type().IsTupleType():
+		return cty.TupleVal(elements)
+	case cty.CanListVal(elements):
+		return cty.ListVal(elements)
+	}
+	return value
+}

@@ -1,0 +1,173 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/moves"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// planner is the resolver that plans.
+type planner struct {
+	Request
+	graph     *eval.Graph
+	moves     *moves.Moves
+	overrides config.Overrides
+	slots     eval.Slots
+	// objects is the stored state after its moves. It does not change during the walk.
+	objects *objectIndex
+	// covers reports whether an instance is within the goal's targets.
+	covers func(addrs.ResourceInstance) bool
+
+	mutex   sync.Mutex
+	plan    *Plan
+	changes map[addrs.ConfigResource][]*Change
+	byAddr  map[string]*Change
+	priors  map[*state.Object]*priorReading
+	awaited map[*eval.Resource]eval.Awaited
+}
+
+// Make plans. With errors the plan is nil, or is marked Errored and is good only for masking the
+// secrets in the diagnostics.
+func Make(ctx context.Context, request Request) (made *Plan, diags hcl.Diagnostics) {
+	defer func() { diags = diag.Tidy(diags) }()
+	defer diag.Recover(&diags, diag.Nowhere)
+	request.Mode, request.State = cmp.Or(request.Mode, Normal), cmp.Or(request.State, state.New())
+	if diags = request.Goal.check(); diags.HasErrors() {
+		return nil, diags
+	}
+	graph, diags := Prepare(ctx, request)
+	if graph == nil {
+		return nil, diags
+	}
+	p := newPlanner(request, graph)
+	if request.Preview || !diags.HasErrors() {
+		diags = append(diags, p.run(ctx, diags.HasErrors())...)
+	}
+	p.plan.Errored = diags.HasErrors()
+	return p.plan, diags
+}
+
+func newPlanner(request Request, graph *eval.Graph) *planner {
+	return &planner{
+		Request: request, graph: graph, slots: eval.NewSlots(request.Parallelism),
+		changes: map[addrs.ConfigResource][]*Change{},
+		byAddr:  map[string]*Change{},
+		priors:  map[*state.Object]*priorReading{},
+		awaited: map[*eval.Resource]eval.Awaited{},
+		plan: &Plan{
+			Goal: request.Goal, Preview: request.Preview, Refreshed: request.Refresh, Timestamp: request.Now,
+			Workspace: graph.Config.Workspace, Variables: givenVariables(graph.Config), Config: graph.Config,
+			Stored: request.State, Prior: request.State.Clone(),
+		},
+	}
+}
+
+func givenVariables(root *config.Tree) map[string]cty.Value {
+	values := make(map[string]cty.Value, len(root.Variables))
+	for name, variable := range root.Variables {
+		value := variable.Default
+		if input, ok := root.Inputs[name]; ok {
+			value = input.Value
+		}
+		values[name] = variable.Mark(value)
+	}
+	return values
+}
+
+func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
+	root := p.graph.Config
+	var diags, moreDiags hcl.Diagnostics
+	if p.moves, diags = moves.Apply(root, p.plan.Prior); diags.HasErrors() {
+		return diags
+	}
+	p.objects = indexObjects(p.plan.Prior)
+	if p.Preview {
+		p.overrides, moreDiags = root.Overrides()
+		diags = append(diags, moreDiags...)
+	}
+	selection := p.selection()
+	walk, moreDiags := p.graph.Walk(ctx, eval.Options{Resolver: p, Selection: selection, Slots: p.slots, ConditionsOnlyWarn: p.Mode != Normal})
+	p.plan.Evaluation = walk
+	diags = slices.Concat(diags, moreDiags, p.moves.CheckSources(walk), checkRemovedBlocks(root), p.checkMovesAreCovered())
+	if hasErrors || diags.HasErrors() {
+		return diags
+	}
+	diags = append(diags, p.planLeftovers(ctx, walk)...)
+	p.plan.Outputs = OutputChanges(walk, p.State, p.Goal)
+	if p.Mode != Destroy {
+		p.plan.Checks = walk.Checks()
+	}
+	p.sort()
+	return append(diags, p.warnOfGoal()...)
+}
+
+func (p *planner) sort() {
+	byObject := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed)) }
+	slices.SortFunc(p.plan.Changes, byObject)
+	slices.SortFunc(p.plan.Drift, byObject)
+	slices.SortFunc(p.plan.Data, func(a, b *DataResult) int { return a.Addr.Compare(b.Addr) })
+}
+
+// Resolve implements eval.Resolver.
+func (p *planner) Resolve(ctx context.Context, instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {
+	switch mode := instance.Addr.Resource.Mode; {
+	case mode == addrs.Data:
+		return p.planData(ctx, instance)
+	case mode == addrs.Ephemeral:
+		return p.planEphemeral(instance)
+	case p.Mode == Normal:
+		return p.planManaged(ctx, instance)
+	}
+	stored := p.objects.current(instance.Addr)
+	if stored == nil {
+		return eval.Outcome{}, nil
+	}
+	prior, diags := p.prior(ctx, stored, instance.Provider, instance.Block.Type)
+	if diags.HasErrors() || prior.Value.IsNull() {
+		return eval.Outcome{}, instance.Place(diags)
+	}
+	return eval.Outcome{Value: prior.marked}, instance.Place(diags)
+}
+
+// Kept implements eval.Resolver: an object stays in sight unless this plan decides what becomes of it.
+func (p *planner) Kept(ctx context.Context, walk *eval.Result, block *eval.Resource, module addrs.ModuleInstance) map[addrs.Key]cty.Value {
+	if p.Mode == Normal && !p.IsPartial() {
+		return nil
+	}
+	kept := map[addrs.Key]cty.Value{}
+	for _, stored := range p.objects.ofResource(module, block.Addr.Resource) {
+		isDecided := p.covers(stored.Addr) && (p.Mode == Normal || block.Addr.Resource.Mode == addrs.Data)
+		if stored.Deposed != "" || isDecided {
+			continue
+		}
+		answering := walk.Provider(addrs.ProviderInstance{ProviderConfig: block.Wiring.Addr, Key: stored.Provider.Key})
+		if answering == nil {
+			kept[stored.Addr.Key] = cty.DynamicVal
+		} else if prior, diags := p.prior(ctx, stored, answering, block.Type); !diags.HasErrors() && !prior.Value.IsNull() {
+			// What is wrong with an object is reported where it is planned.
+			kept[stored.Addr.Key] = prior.marked
+		}
+	}
+	return kept
+}
+
+func (p *planner) add(change *Change) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	block := change.Addr.Config()
+	p.plan.Changes, p.changes[block] = append(p.plan.Changes, change), append(p.changes[block], change)
+	if change.Deposed == "" {
+		p.byAddr[change.Addr.String()] = change
+	}
+}

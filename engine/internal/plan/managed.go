@@ -1,0 +1,244 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// managedPlanning is the planning of one declared instance.
+type managedPlanning struct {
+	*planner
+	ctx      context.Context
+	instance *eval.Instance
+	config   cty.Value
+	prior    Prior
+	change   *Change
+	// doubt is what the action itself hangs on, if that is not certain.
+	doubt string
+	diags hcl.Diagnostics
+}
+
+func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {
+	config, diags := validConfig(ctx, instance)
+	if diags.HasErrors() {
+		return eval.Outcome{}, diags
+	}
+	block := instance.Block
+	m := &managedPlanning{planner: p, ctx: ctx, instance: instance, config: config, prior: NoPrior(block.Type), diags: diags, change: &Change{
+		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr),
+		Type: block.Type, Doubts: instance.Doubts(config), CreateBeforeDestroy: block.CreateBeforeDestroy,
+	}}
+	stored := p.objects.current(instance.Addr)
+	m.findPrior(stored)
+	if !m.diags.HasErrors() {
+		m.decide(stored != nil && stored.Tainted)
+	}
+	if m.report(checkPreventDestroy(block.Config, m.change)); m.diags.HasErrors() {
+		return eval.Outcome{}, m.diags
+	}
+	p.add(m.change)
+	return eval.Outcome{Value: m.change.After, Doubt: m.doubt, ArgumentDoubts: m.change.Doubts, Partial: m.change.Action != NoOp}, m.diags
+}
+
+// validConfig evaluates an instance's arguments and has its provider check them.
+func validConfig(ctx context.Context, instance *eval.Instance) (cty.Value, hcl.Diagnostics) {
+	config, diags := instance.Config()
+	if diags.HasErrors() {
+		return config, diags
+	}
+	plain, _ := marks.Split(config, marks.Sensitive)
+	return config, append(diags, instance.Place(instance.Provider.Validate(ctx, instance.Block.Type, plain))...)
+}
+
+// report notes diagnostics, and says whether planning can go on.
+func (m *managedPlanning) report(diags hcl.Diagnostics) bool {
+	m.diags = append(m.diags, diags...)
+	return !m.diags.HasErrors()
+}
+
+func (m *managedPlanning) findPrior(stored *state.Object) {
+	var diags hcl.Diagnostics
+	switch ty := m.change.Type; {
+	case stored != nil:
+		m.prior, diags = m.planner.prior(m.ctx, stored, m.instance.Provider, ty)
+	case m.instance.Import != nil:
+		diags = m.importPrior(m.instance.Import)
+	}
+	m.report(m.instance.Place(diags))
+	m.change.Before = m.prior.marked
+}
+
+func (m *managedPlanning) importPrior(imported *eval.Import) hcl.Diagnostics {
+	ty := m.change.Type
+	if m.change.Import, m.doubt = &imported.Request, imported.Doubt; m.doubt != "" {
+		return nil
+	}
+	object, diags := m.instance.Provider.Import(m.ctx, ty, imported.Request)
+	switch {
+	case diags.HasErrors():
+		return diags
+	case !object.Value.IsKnown():
+		m.doubt = m.change.Addr.String()
+		return diags
+	case object.Value.IsNull():
+		return append(diags, diag.Error(imported.Range, "Cannot import non-existent remote object", "The provider finds no object for %s. Check its id and region.", m.change.Addr)...)
+	}
+	_, sensitive := marks.Split(m.config, marks.Sensitive)
+	m.prior = NewPrior(ty, object, sensitive)
+	return append(diags, m.keep(state.Object{Addr: m.change.Addr, Provider: m.change.Provider}, ty, m.prior)...)
+}
+
+func (m *managedPlanning) propose(config cty.Value, prior Prior) (Proposal, bool) {
+	proposal, diags := Propose(m.ctx, m.instance, config, prior)
+	return proposal, m.report(diags)
+}
+
+func (m *managedPlanning) decide(isTainted bool) {
+	change, fresh := m.change, NoPrior(m.change.Type)
+	triggers, diags := m.triggers(m.instance)
+	switch {
+	case !m.report(diags):
+	case m.doubt != "":
+		// An object that is imported unseen may differ in anything.
+		change.Uncertainty = MayChange
+		m.create(DeleteThenCreate, fresh)
+	case m.prior.Value.IsNull():
+		m.create(Create, fresh)
+	case isTainted:
+		change.Reason = ReplaceBecauseTainted
+		m.create(m.replacement(), fresh)
+	default:
+		m.decideForExisting(triggers)
+	}
+}
+
+func (m *managedPlanning) create(action Action, fresh Prior) {
+	if proposal, ok := m.propose(m.config, fresh); ok {
+		m.change.Action, m.change.After, m.change.Private = action, proposal.After, proposal.Private
+	}
+}
+
+func (m *managedPlanning) replacement() Action {
+	if m.change.CreateBeforeDestroy && m.change.Uncertainty != UpdateOrReplace {
+		return CreateThenDelete
+	}
+	return DeleteThenCreate
+}
+
+func (m *managedPlanning) decideForExisting(triggers fired) {
+	change := m.change
+	proposal, ok := m.propose(m.config, m.prior)
+	if !ok {
+		return
+	}
+	change.ReplacePaths, change.Triggers = proposal.RequiresReplace, triggers.by
+	least, most := m.bounds(proposal)
+	if most == replaced && proposal.Action == DeleteThenCreate {
+		change.Reason = ReplaceBecauseCannotUpdate
+	}
+	if slices.ContainsFunc(m.Replace, change.Addr.Equal) {
+		change.Reason, least, most = ReplaceByRequest, replaced, replaced
+	}
+	if len(triggers.by) > 0 {
+		change.Reason, most = ReplaceByTriggers, replaced
+		if triggers.doubt == "" {
+			least = replaced
+		}
+	}
+	if least != most {
+		change.MayReplacePaths = proposal.MayReplace
+		m.doubt = cmp.Or(eval.FirstDoubt(change.Doubts), triggers.doubt, change.Addr.String())
+		if change.Uncertainty = MayChange; least == updated {
+			change.Uncertainty = UpdateOrReplace
+		}
+	}
+	if most != replaced {
+		change.Action, change.After, change.Private = proposal.Action, proposal.After, proposal.Private
+		return
+	}
+	fresh := NoPrior(change.Type)
+	fresh.Private = proposal.Private
+	m.create(m.replacement(), fresh)
+}
+
+// impact orders what can happen to an existing object.
+type impact int
+
+const (
+	unchanged impact = iota
+	updated
+	replaced
+)
+
+func impactOf(proposal Proposal) (least, most impact) {
+	switch {
+	case proposal.Action == NoOp:
+		return unchanged, unchanged
+	case proposal.Action == DeleteThenCreate:
+		return replaced, replaced
+	case len(proposal.MayReplace) > 0:
+		return updated, replaced
+	}
+	return updated, updated
+}
+
+// bounds gives the least and the most that can happen. The least is what would happen if all that is
+// not readable offline turned out to be as it is in the prior object.
+func (m *managedPlanning) bounds(proposal Proposal) (least, most impact) {
+	least, most = impactOf(proposal)
+	if most == unchanged || len(m.change.Doubts) == 0 {
+		return least, most
+	}
+	plain, sensitive := marks.Split(m.config, marks.Sensitive)
+	for name := range m.change.Doubts {
+		filled := fillUnknown(plain.GetAttr(name), valueAt(m.prior.Value, cty.GetAttrPath(name)))
+		plain = withElement(plain, addrs.StringKey(name), filled)
+	}
+	hopeful, diags := Propose(m.ctx, m.instance, marks.Apply(plain, marks.Sensitive, sensitive), m.prior)
+	if diags.HasErrors() {
+		return unchanged, most
+	}
+	least, _ = impactOf(hopeful)
+	return min(least, most), most
+}
+
+// fillUnknown takes each unknown part of a value from the same place in the prior one.
+func fillUnknown(value, prior cty.Value) cty.Value {
+	switch {
+	case value.IsWhollyKnown():
+		return value
+	case !value.IsKnown() || value.Type().IsSetType():
+		if prior.IsNull() {
+			return cty.NullVal(value.Type())
+		}
+		return prior
+	}
+	for index, element := range value.Elements() {
+		if key, ok := addrs.KeyOf(index); ok && !element.IsWhollyKnown() {
+			value = withElement(value, key, fillUnknown(element, valueAt(prior, cty.IndexPath(index))))
+		}
+	}
+	return value
+}
+
+func checkPreventDestroy(block *config.Resource, change *Change) hcl.Diagnostics {
+	switch {
+	case block == nil || !block.PreventDestroy || !change.Action.Destroys() || change.Deposed != "":
+		return nil
+	case change.Uncertainty != "":
+		return diag.Warning(block.Range, "Instance may not be destroyed", "%s has prevent_destroy and may need replacing. If it does, the real plan will fail.", change.Addr)
+	}
+	return diag.Error(block.Range, "Instance cannot be destroyed",
+		"%s has prevent_destroy, but this plan would destroy it. Undo the change, remove prevent_destroy, or leave it out with -exclude.", change.Addr)
+}

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// DefaultWorkspace is the workspace when none is chosen.
+const DefaultWorkspace = "default"
+
+// Request is all that a plan is made from.
+type Request struct {
+	Goal
+	Folder *workdir.Folder
+	// Parser may be kept between plans, or be nil.
+	Parser    *config.Parser
+	Variables config.Variables
+	Workspace string
+	// State is not changed. Nil is an empty state.
+	State     *state.State
+	Providers provider.Source
+	// Now is what plantimestamp gives.
+	Now time.Time
+
+	// Preview makes an offline plan, which reads overrides and goes on after errors to find them all.
+	Preview bool
+	// Refresh reads each object anew, where its provider is provider.Live.
+	Refresh     bool
+	Parallelism int
+	// Applying is set only to prepare the graph for an apply, when time and randomness become known.
+	Applying *funcs.Impure
+}
+
+// Prepare loads the configuration, finds its providers and builds its graph. The graph is nil if
+// nothing can be evaluated; with other errors it can still be walked.
+func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics) {
+	functions := funcs.Table(funcs.Env{Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
+	root, diags := config.Load(config.Request{
+		Folder: request.Folder, Parser: request.Parser, Variables: request.Variables, Functions: functions,
+		Workspace: cmp.Or(request.Workspace, DefaultWorkspace), AllowEmpty: request.Mode == Destroy,
+	})
+	if root == nil {
+		return nil, diags
+	}
+	required, moreDiags := requirements(root, request.State)
+	diags = append(diags, moreDiags...)
+	providers := map[addrs.Provider]provider.Provider{}
+	for _, requirement := range required {
+		found, moreDiags := request.Providers(ctx, requirement)
+		if diags = append(diags, moreDiags...); !moreDiags.HasErrors() {
+			providers[requirement.Addr] = found
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, append(diags, eval.Interrupted()...)
+	}
+	graph, moreDiags := eval.Build(eval.Sources{Config: root, Providers: providers, Functions: functions, Offline: request.Preview})
+	return graph, append(diags, moreDiags...)
+}
+
+type requirementSet map[addrs.Provider]*provider.Requirement
+
+func requirements(root *config.Tree, stored *state.State) ([]provider.Requirement, hcl.Diagnostics) {
+	set := requirementSet{}
+	for module := range root.All() {
+		for _, required := range module.RequiredProviders {
+			set.constrain(required.Addr, required.Version)
+		}
+		for _, block := range module.Providers {
+			set.constrain(module.ProviderFor(block.Name.Local), block.Version)
+		}
+		for _, block := range module.Resources {
+			set.use(module.ProviderFor(block.Provider.Local), block.Addr)
+		}
+	}
+	if stored != nil {
+		for _, object := range stored.Objects() {
+			if object.Addr.Resource.Mode == addrs.Managed {
+				set.use(object.Provider.Provider, object.Addr.Resource)
+			}
+		}
+	}
+	locks, diags := root.Locks()
+	var list []provider.Requirement
+	for _, addr := range slices.SortedFunc(maps.Keys(set), func(a, b addrs.Provider) int { return cmp.Compare(a.String(), b.String()) }) {
+		requirement := *set[addr]
+		requirement.Locked, requirement.Hashes = locks[addr].Version, locks[addr].Hashes
+		slices.Sort(requirement.Constraints)
+		slices.SortFunc(requirement.Types, func(a, b provider.TypeName) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Mode, b.Mode))
+		})
+		list = append(list, requirement)
+	}
+	return list, diags
+}
+
+func (s requirementSet) of(addr addrs.Provider) *provider.Requirement {
+	addr = addr.Canonical()
+	if s[addr] == nil {
+		s[addr] = &provider.Requirement{Addr: addr}
+	}
+	return s[addr]
+}
+
+func (s requirementSet) constrain(addr addrs.Provider, constraint string) {
+	if requirement := s.of(addr); constraint != "" && !slices.Contains(requirement.Constraints, constraint) {
+		requirement.Constraints = append(requirement.Constraints, constraint)
+	}
+}
+
+func (s requirementSet) use(addr addrs.Provider, resource addrs.Resource) {
+	if requirement, name := s.of(addr), typeNameOf(resource); !slices.Contains(requirement.Types, name) {
+		requirement.Types = append(requirement.Types, name)
+	}
+}
+
+func typeNameOf(resource addrs.Resource) provider.TypeName {
+	return provider.TypeName{Mode: resource.Mode, Name: resource.Type}
+}

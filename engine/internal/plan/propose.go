@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/provider"
+)
+
+// Proposal is what a provider would make of one object under one configuration.
+type Proposal struct {
+	// Planned is the provider's answer, with only those replace paths at which something changes.
+	provider.Planned
+	// Config is what the provider was asked with: unmarked, and with ignored changes taken out.
+	Config cty.Value
+	// After is the planned value with its sensitive marks.
+	After cty.Value
+	// Action is NoOp, Create or Update, or DeleteThenCreate if the provider requires a replacement.
+	// What a replacement creates is another proposal, from no prior object.
+	Action Action
+}
+
+// Propose asks a provider once. The configuration is the instance's, with its marks.
+func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, prior Prior) (Proposal, hcl.Diagnostics) {
+	ty := instance.Block.Type
+	if ty.Open {
+		config = withoutEphemeral(config)
+	}
+	plain, sensitive := marks.Split(config, marks.Sensitive)
+	ignoring := ignoringOf(instance.Block)
+	if !prior.Value.IsNull() {
+		plain, sensitive = ignoring.config(plain, prior.Value), ignoring.sensitive(sensitive, prior.marked)
+	}
+	planned, diags := instance.Provider.Plan(ctx, ty, provider.PlanRequest{Prior: prior.Object, Config: plain})
+	if diags = instance.Place(diags); diags.HasErrors() {
+		return Proposal{}, diags
+	}
+	if planned.LegacyTypes && !prior.Value.IsNull() {
+		// Such a provider may plan a change that the configuration does not ask for.
+		planned.Value = ignoring.planned(planned.Value, prior.Value)
+	}
+	planned.RequiresReplace = changedPaths(ty, planned.RequiresReplace, prior.Value, planned.Value)
+	planned.MayReplace = changedPaths(ty, planned.MayReplace, prior.Value, planned.Value)
+	proposal := Proposal{Planned: planned, Config: plain, After: markSensitive(ty, planned.Value, sensitive), Action: Update}
+	switch {
+	case prior.Value.IsNull():
+		proposal.Action = Create
+	case len(planned.RequiresReplace) > 0:
+		proposal.Action = DeleteThenCreate
+	case isSame(planned.Value, prior.Value) && slices.Equal(sensitivePlaces(proposal.After), sensitivePlaces(prior.marked)):
+		proposal.Action = NoOp
+	}
+	return proposal, diags
+}
+
+// withoutEphemeral takes each ephemeral argument for a write-only one, where no schema can tell.
+func withoutEphemeral(config cty.Value) cty.Value {
+	if !config.HasMarkDeep(marks.Ephemeral) {
+		return config
+	}
+	// The callback gives no error.
+	config, _ = cty.Transform(config, func(_ cty.Path, value cty.Value) (cty.Value, error) {
+		if value.HasMark(marks.Ephemeral) {
+			return cty.NullVal(value.Type()), nil
+		}
+		return value, nil
+	})
+	return config
+}
+
+// isSame reports whether two unmarked values are known to be equal.
+func isSame(a, b cty.Value) bool {
+	if a.RawEquals(b) {
+		return a.IsWhollyKnown()
+	}
+	return a.Equals(b).RawEquals(cty.True)
+}
+
+func changedPaths(ty *provider.Type, paths []cty.Path, before, after cty.Value) []cty.Path {
+	if before.IsNull() || len(paths) == 0 {
+		return nil
+	}
+	// A write-only argument is null on both sides, so only the provider can tell that it changes.
+	writeOnly := ty.Schema.WriteOnlyPaths(after)
+	return slices.DeleteFunc(slices.Clone(paths), func(path cty.Path) bool {
+		return isSame(valueAt(before, path), valueAt(after, path)) && !slices.ContainsFunc(writeOnly, path.Equals)
+	})
+}
+
+// valueAt is null where the path leads nowhere.
+func valueAt(value cty.Value, path cty.Path) cty.Value {
+	found, diags := hcl.ApplyPath(value, path, nil)
+	if diags.HasErrors() {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return found
+}
+
+func sensitivePlaces(value cty.Value) []string {
+	_, paths := marks.Split(value, marks.Sensitive)
+	places := make([]string, len(paths))
+	for i, path := range paths {
+		places[i] = addrs.FormatPath(path)
+	}
+	slices.Sort(places)
+	return places
+}

@@ -1,0 +1,103 @@
+package plan
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/eval"
+)
+
+// fired lists the instances whose changes bring something about.
+type fired struct {
+	by []addrs.ResourceInstance
+	// doubt is set if none of those changes is certain.
+	doubt string
+}
+
+// add notes an instance, with what its change hangs on if that is not certain.
+func (f *fired) add(addr addrs.ResourceInstance, doubt string) {
+	if len(f.by) == 0 || doubt == "" {
+		f.doubt = doubt
+	}
+	f.by = append(f.by, addr)
+}
+
+// doubt is what it hangs on whether there is a change at all, or "" if there surely is.
+func (c *Change) doubt() string {
+	if c.Uncertainty != MayChange {
+		return ""
+	}
+	if doubt := eval.FirstDoubt(c.Doubts); doubt != "" {
+		return doubt
+	}
+	return c.Addr.String()
+}
+
+// triggers evaluates an instance's replace_triggered_by.
+func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
+	var triggers fired
+	module := instance.Scope.Module
+	for _, trigger := range instance.Block.Config.ReplaceTriggeredBy {
+		traversal, diags := trigger.Resolve(instance.Scope.Value)
+		if diags.HasErrors() {
+			return triggers, diags
+		}
+		// The reference was checked with a stand-in for each key.
+		ref, _ := addrs.ParseReference(traversal)
+		named := addrs.ResourceInstance{Module: module.Addr, Resource: ref.Resource, Key: ref.Key}
+		if module.Result().Standing(named) == eval.NotDecided {
+			triggers.add(named, named.WithKey(nil).String())
+			continue
+		}
+		changes := p.changesOf(module, named)
+		if len(changes) == 0 && !p.hasLeftover(named) {
+			return triggers, diag.Error(ref.Range(), "Invalid replace_triggered_by expression", "There is no %s in this plan to trigger a replacement.", named)
+		}
+		for _, change := range changes {
+			if change.Action != Update && !change.Action.IsReplace() {
+				continue
+			}
+			path := pathOf(ref.Rest)
+			before, _ := valueAt(change.Before, path).UnmarkDeep()
+			after, _ := valueAt(change.After, path).UnmarkDeep()
+			switch {
+			case len(path) == 0:
+				triggers.add(change.Addr, change.doubt())
+			case before.RawEquals(after):
+			case change.Uncertainty == UpdateOrReplace && !after.IsWhollyKnown():
+				triggers.add(change.Addr, change.Addr.String())
+			default:
+				triggers.add(change.Addr, change.doubt())
+			}
+		}
+	}
+	return triggers, nil
+}
+
+// changesOf lists the planned change of one instance, or with no key those of all the resource's.
+func (p *planner) changesOf(module *eval.Module, named addrs.ResourceInstance) []*Change {
+	wanted := []addrs.ResourceInstance{named}
+	if named.Key == nil {
+		wanted = nil
+		for _, instance := range module.Instances(named.Resource) {
+			wanted = append(wanted, instance.Addr)
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var changes []*Change
+	for _, addr := range wanted {
+		if change := p.byAddr[addr.String()]; change != nil {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func (p *planner) hasLeftover(named addrs.ResourceInstance) bool {
+	if named.Key == nil {
+		return len(p.objects.ofResource(named.Module, named.Resource)) > 0
+	}
+	return p.objects.current(named) != nil
+}
