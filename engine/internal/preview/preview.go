@@ -1,0 +1,100 @@
+// Package preview plans offline. It is the one path behind the preview command, the Go API and the
+// page: it finds the state among the files and picks, for each provider, the best answer at hand.
+package preview
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/planjson"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/provider/builtin"
+	"github.com/planlens/planlens/engine/internal/provider/inferred"
+	"github.com/planlens/planlens/engine/internal/provider/pure"
+	"github.com/planlens/planlens/engine/internal/view"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Previewer keeps what one preview can save the next. The zero value is ready.
+type Previewer struct {
+	parser config.Parser
+}
+
+// Request is what to preview.
+type Request struct {
+	plan.Goal
+	Folder    *workdir.Folder
+	Variables config.Variables
+	// Workspace is, if empty, the one that .terraform/environment names, or else the default.
+	Workspace string
+	// State is, if nil, the workspace's local state among the files.
+	State *StateFile
+	Now   time.Time
+}
+
+// Result is a plan or the errors that stopped it, with any warnings.
+type Result struct {
+	// Plan is nil if there are errors.
+	Plan        *plan.Plan
+	Diagnostics hcl.Diagnostics
+
+	request Request
+}
+
+// Run previews.
+func (p *Previewer) Run(ctx context.Context, request Request) *Result {
+	result := &Result{request: request}
+	workspace, stored, diags := p.findState(request)
+	if !diags.HasErrors() {
+		made, moreDiags := plan.Make(ctx, plan.Request{
+			Goal: request.Goal, Folder: request.Folder, Parser: &p.parser, Variables: request.Variables,
+			Workspace: workspace, State: stored, Now: request.Now, Preview: true,
+			Providers: func(_ context.Context, required provider.Requirement) (provider.Provider, hcl.Diagnostics) {
+				return offlineProvider(required, request)
+			},
+		})
+		if diags = slices.Concat(diags, moreDiags); !diags.HasErrors() {
+			result.Plan = made
+		}
+	}
+	result.Diagnostics = diag.Tidy(diags)
+	return result
+}
+
+func offlineProvider(required provider.Requirement, request Request) (provider.Provider, hcl.Diagnostics) {
+	if builtIn, ok := builtin.Find(required.Addr, builtin.Host{Folder: request.Folder}); ok {
+		return builtIn, nil
+	}
+	return pure.Wrap(required.Addr, inferred.New(required.Addr), request.Folder, request.Now), nil
+}
+
+// Source gives the bytes of a file that a diagnostic names.
+func (r *Result) Source(filename string) ([]byte, error) {
+	if given := r.request.State; given != nil && given.Name == filename {
+		return given.Content, nil
+	}
+	return r.request.Folder.ReadFile(filename)
+}
+
+// Report gives the diagnostics as they are shown.
+func (r *Result) Report(options view.Options) []view.Diagnostic {
+	return view.Diagnostics(r.Diagnostics, r.Source, options)
+}
+
+// JSON gives the plan JSON, or with errors the document that lists the diagnostics.
+func (r *Result) JSON() ([]byte, error) {
+	if r.Plan != nil {
+		return planjson.Write(r.Plan)
+	}
+	return json.Marshal(struct {
+		Errored     bool              `json:"errored"`
+		Diagnostics []view.Diagnostic `json:"diagnostics"`
+	}{true, r.Report(view.Options{})})
+}
