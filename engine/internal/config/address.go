@@ -48,9 +48,6 @@ func (d *decoder) address(expr hcl.Expression) (Address, bool) {
 
 func (a *Address) add(expr hcl.Expression) bool {
 	switch expr := expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		a.Written = slices.Clone(expr.Traversal)
-		return true
 	case *hclsyntax.RelativeTraversalExpr:
 		ok := a.add(expr.Source)
 		a.Written = append(a.Written, expr.Traversal...)
@@ -61,7 +58,10 @@ func (a *Address) add(expr hcl.Expression) bool {
 		a.Written = append(a.Written, hcl.TraverseIndex{Key: cty.Zero, SrcRange: expr.BracketRange})
 		return ok
 	}
-	return false
+	// This also takes the name of the null provider, which parses as a keyword.
+	traversal, diags := hcl.AbsTraversalForExpr(expr)
+	a.Written = slices.Clone(traversal)
+	return !diags.HasErrors()
 }
 
 // native parses an expression that JSON syntax holds as a string.

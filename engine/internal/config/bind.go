@@ -9,6 +9,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -223,7 +224,7 @@ func (b *Bound) appendUses(uses []Use, within string, iterators []string) []Use 
 
 // Traversals lists what the expression reads from outside its block.
 func (u Use) Traversals() []hcl.Traversal {
-	return slices.DeleteFunc(u.Expr.Variables(), func(traversal hcl.Traversal) bool {
+	return slices.DeleteFunc(funcs.References(u.Expr), func(traversal hcl.Traversal) bool {
 		return slices.Contains(u.Iterators, traversal.RootName())
 	})
 }

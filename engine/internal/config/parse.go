@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/json"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // Parser parses each file once, and again only when its content changes. The zero value is ready,
@@ -55,13 +56,20 @@ func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnosti
 	if strings.HasSuffix(name, ".json") {
 		text := bytes.TrimPrefix(source, []byte(byteOrderMark))
 		file, diags = json.ParseWithStartPos(text, name, hcl.Pos{Line: 1, Column: 1, Byte: len(source) - len(text)})
-	} else {
+	} else if diags = checkDepth(name, source); !diags.HasErrors() {
 		file, diags = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 	}
 	if diags.HasErrors() {
 		return nil, withoutEncodingNoise(name, diags)
 	}
 	return file.Body, diags
+}
+
+// checkDepth runs before the parser, which recurses and would overflow a worker's stack.
+func checkDepth(name string, source []byte) hcl.Diagnostics {
+	// The parser reports what the lexer finds wrong.
+	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
+	return limits.CheckSyntax(tokens)
 }
 
 // isUTF16 looks for a byte order mark, or the zero byte that UTF-16 puts in each ASCII character.
