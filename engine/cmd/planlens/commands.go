@@ -1,10 +1,64 @@
 package main
 
 import (
+	"context"
 	"flag"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/native/workflow"
 )
+
+var previewCommand = command{
+	name:    "preview",
+	summary: "Plan offline, with no provider or credentials. Changes nothing.",
+	examples: []string{
+		"planlens preview -var-file=prod.tfvars",
+		"terraform state pull | planlens preview -state=-",
+		"planlens preview -markdown > comment.md",
+	},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declarePlanning(flags, run, offlineState)
+		declareModes(flags, run)
+		declareSaving(flags, run)
+		declareDisplay(flags, run)
+		declareJSON(flags, run)
+		return withNoArgument(run.Preview)
+	},
+}
+
+var planCommand = command{
+	name:    "plan",
+	summary: "Refresh and plan with the real providers.",
+	examples: []string{
+		"planlens plan -out=change.plan",
+		"planlens plan -refresh=false -target=module.network",
+		"planlens plan -input=false -detailed-exitcode",
+	},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declarePlanning(flags, run, storedState)
+		declareModes(flags, run)
+		declareSaving(flags, run)
+		declareDisplay(flags, run)
+		declareLive(flags, run)
+		declareRefresh(flags, run)
+		flags.BoolVar(&run.Lock, "lock", true, "read the state without taking its lock")
+		return withNoArgument(run.Plan)
+	},
+}
+
+var showCommand = command{
+	name:     "show",
+	argument: "[FILE]",
+	summary:  "Show a plan of planlens, Terraform or OpenTofu, or a state.",
+	examples: []string{"planlens show", "planlens show -json change.plan", "terraform show -json tfplan | planlens show -"},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		flags.StringVar(&run.State, "state", "", offlineState)
+		declareDisplay(flags, run)
+		declareJSON(flags, run)
+		return run.Show
+	},
+}
 
 var outputCommand = command{
 	name:     "output",
@@ -29,4 +83,8 @@ var forceUnlockCommand = command{
 		flags.BoolVar(&run.AutoApprove, "force", false, "do not ask first")
 		return run.ForceUnlock
 	},
+}
+
+func withNoArgument(act func(context.Context) hcl.Diagnostics) action {
+	return func(ctx context.Context, _ string) hcl.Diagnostics { return act(ctx) }
 }

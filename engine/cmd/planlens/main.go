@@ -39,7 +39,8 @@ type action func(ctx context.Context, argument string) hcl.Diagnostics
 
 // commands are in the order of the help.
 var commands = []command{
-	outputCommand, forceUnlockCommand, versionCommand,
+	previewCommand, planCommand,
+	showCommand, outputCommand, forceUnlockCommand, versionCommand,
 }
 
 func main() { os.Exit(exitCode(os.Args[1:])) }

@@ -43,13 +43,14 @@ type record struct {
 	Hash int
 }
 
-func dataDir() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }
+// DataDir is the folder that "init" fills.
+func DataDir() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }
 
-func recordPath() string { return filepath.Join(dataDir(), defaultFile) }
+func recordPath() string { return filepath.Join(DataDir(), defaultFile) }
 
 // Workspace is the name of the selected workspace.
 func Workspace() (string, hcl.Diagnostics) {
-	selected, err := os.ReadFile(filepath.Join(dataDir(), "environment"))
+	selected, err := os.ReadFile(filepath.Join(DataDir(), "environment"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", diag.Error(diag.Nowhere, "The selected workspace cannot be read", "%v.", err)
 	}
@@ -94,7 +95,8 @@ func (b *Backend) elsewhere() (keeper string, at hcl.Range) {
 func isLocal(backendType string) bool { return backendType == "" || backendType == "local" }
 
 // Offline locates a workspace's state for a command that opens no connection. If the state is not
-// local, a copy that was saved as terraform.tfstate will do, but nothing is taken for an empty state.
+// local, a copy that was saved as terraform.tfstate will do. With none the location is nil, and a
+// warning says so.
 func (b *Backend) Offline(workspace string) (*Location, hcl.Diagnostics) {
 	keeper, at := b.elsewhere()
 	if keeper == "" {
@@ -104,8 +106,8 @@ func (b *Backend) Offline(workspace string) (*Location, hcl.Diagnostics) {
 		return File(defaultFile), diag.Warning(at, "Using a local copy of the state",
 			"The state is kept in %s, and %s may be older. %s", keeper, defaultFile, previewAdvice)
 	}
-	return nil, diag.Error(at, "The state is not here",
-		"It is kept in %s, and a preview opens no connection. %s To see what would be created from nothing, give -state=%s.", keeper, previewAdvice, os.DevNull)
+	return nil, diag.Warning(at, "The state is not here, so everything looks new",
+		"It is kept in %s, and a preview opens no connection. %s", keeper, previewAdvice)
 }
 
 // Locate finds a workspace's true state. A file, if one is named, stands in for a local state.

@@ -60,7 +60,7 @@ func locateInS3(ctx context.Context, recorded json.RawMessage, workspace string)
 		})}
 	}
 	journal := fmt.Sprintf("%.8x.tfstate.journal", sha256.Sum256([]byte(object.path())))
-	return &Location{Name: "s3://" + object.path(), storage: object, journalPath: filepath.Join(dataDir(), "planlens", journal)}, nil
+	return &Location{Name: "s3://" + object.path(), storage: object, journalPath: filepath.Join(DataDir(), "planlens", journal)}, nil
 }
 
 func (s s3Settings) customerKey() (customerKey, error) {

@@ -29,8 +29,7 @@ func (r *Run) Enter(folder string) (diags hcl.Diagnostics) {
 	}
 	home, _ := os.UserHomeDir()
 	place := workdir.Place{
-		Root: cmp.Or(strings.TrimPrefix(filepath.ToSlash(dir[len(filepath.VolumeName(dir)):]), "/"), "."),
-		Dir:  filepath.ToSlash(dir), Cwd: filepath.ToSlash(cwd), Home: filepath.ToSlash(home),
+		Root: onDisk(dir), Dir: filepath.ToSlash(dir), Cwd: filepath.ToSlash(cwd), Home: filepath.ToSlash(home),
 	}
 	r.folder = workdir.New(disk{place.Root}, place)
 	r.workspace, diags = statestore.Workspace()
@@ -61,11 +60,33 @@ func (d disk) path(name string) string {
 	return filepath.FromSlash("/" + name)
 }
 
+// onDisk is the name that an absolute path has within a disk.
+func onDisk(absolute string) string {
+	return cmp.Or(strings.TrimPrefix(filepath.ToSlash(absolute[len(filepath.VolumeName(absolute)):]), "/"), ".")
+}
+
 // Open implements fs.FS.
 func (d disk) Open(name string) (fs.File, error) { return os.Open(d.path(name)) }
 
 // Stat implements fs.StatFS, so that looking at a pipe does not wait for its writer.
 func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
+
+// readPipedVariables lets -var-file name a pipe, as in <(sops -d secret.tfvars). The folder reads none.
+func (r *Run) readPipedVariables() hcl.Diagnostics {
+	for _, variable := range r.Variables {
+		if !variable.IsFile || !isDevice(variable.Text) {
+			continue
+		}
+		data, diags := r.open(variable.Text)
+		if diags.HasErrors() {
+			return diags
+		}
+		snapshot := r.folder.Snapshot()
+		snapshot.Contents[onDisk(r.folder.Abs(filepath.ToSlash(variable.Text)))] = data
+		r.folder = workdir.Replay(snapshot, disk{snapshot.Place.Root})
+	}
+	return nil
+}
 
 // stdinName is what the standard input is called on the command line.
 const stdinName = "-"

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -55,9 +54,6 @@ func (o *Options) check() hcl.Diagnostics {
 	}{
 		{o.Destroy && o.RefreshOnly, "-destroy and -refresh-only"},
 		{o.RefreshOnly && !o.Refresh, "-refresh-only and -refresh=false"},
-		{o.Destroy && len(o.Replace) > 0, "-destroy and -replace"},
-		{o.RefreshOnly && len(o.Replace) > 0, "-refresh-only and -replace"},
-		{len(o.Targets) > 0 && len(o.Excludes) > 0, "-target and -exclude"},
 		{o.JSON && o.Markdown, "-json and -markdown"},
 		{o.JSON && o.Summary, "-json and -summary"},
 		{o.JSON && o.Raw, "-json and -raw"},
@@ -75,29 +71,15 @@ func (o *Options) check() hcl.Diagnostics {
 	return nil
 }
 
-func (o *Options) goal() (goal plan.Goal, diags hcl.Diagnostics) {
-	switch goal.Mode = plan.Normal; {
+func (o *Options) goal() (plan.Goal, hcl.Diagnostics) {
+	mode := plan.Normal
+	switch {
 	case o.Destroy:
-		goal.Mode = plan.Destroy
+		mode = plan.Destroy
 	case o.RefreshOnly:
-		goal.Mode = plan.RefreshOnly
+		mode = plan.RefreshOnly
 	}
-	goal.Targets = parseEach(o.Targets, "-target", addrs.ParseTarget, &diags)
-	goal.Excludes = parseEach(o.Excludes, "-exclude", addrs.ParseTarget, &diags)
-	goal.Replace = parseEach(o.Replace, "-replace", addrs.ParseResourceInstance, &diags)
-	return goal, diags
-}
-
-func parseEach[T any](texts []string, flag string, parse func(string) (T, error), diags *hcl.Diagnostics) (parsed []T) {
-	for _, text := range texts {
-		address, err := parse(text)
-		if err != nil {
-			*diags = append(*diags, diag.Error(diag.Nowhere, "Invalid address for "+flag,
-				`%s. A shell removes the quotes around a key unless the whole is quoted: %s='aws_instance.web["a"]'.`, strings.TrimSuffix(err.Error(), "."), flag)...)
-		}
-		parsed = append(parsed, address)
-	}
-	return parsed
+	return plan.ParseGoal(mode, o.Targets, o.Excludes, o.Replace)
 }
 
 func (o *Options) variables() (config.Variables, hcl.Diagnostics) {

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/term"
 
-	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/preview"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/view"
 	"github.com/planlens/planlens/engine/internal/view/markdown"
@@ -30,7 +30,7 @@ type Run struct {
 	stdin     *bufio.Reader
 	folder    *workdir.Folder
 	workspace string
-	parser    config.Parser
+	previewer preview.Previewer
 	// opened has the files that were read without the folder, for the excerpts of diagnostics.
 	opened map[string][]byte
 	// pending are the diagnostics that have not been printed.

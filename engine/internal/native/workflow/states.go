@@ -15,7 +15,7 @@ import (
 
 // findBackend loads no more than the root module. Its other faults are left to whoever loads the rest.
 func (r *Run) findBackend() (*statestore.Backend, *config.Module, bool) {
-	root, diags := config.LoadRoot(r.folder, &r.parser)
+	root, diags := config.LoadRoot(r.folder, r.previewer.Parser())
 	if root == nil {
 		return nil, nil, r.ok(diags)
 	}
@@ -33,8 +33,8 @@ func (r *Run) readOffline(ctx context.Context) (*state.State, bool) {
 		return nil, false
 	}
 	location, diags := backend.Offline(r.workspace)
-	if !r.ok(diags) {
-		return nil, false
+	if ok := r.ok(diags); location == nil {
+		return state.New(), ok
 	}
 	return r.read(ctx, location)
 }

@@ -1,0 +1,109 @@
+package workflow
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/native/machine"
+	"github.com/planlens/planlens/engine/internal/native/plugin"
+	"github.com/planlens/planlens/engine/internal/native/statestore"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/saved"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/provider/builtin"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/view"
+)
+
+// Plan refreshes and plans with real providers.
+func (r *Run) Plan(ctx context.Context) hcl.Diagnostics {
+	if !r.ok(r.clearDestinations()) {
+		return nil
+	}
+	request, ok := r.request()
+	if !ok {
+		return nil
+	}
+	location, ok := r.locateForChange(ctx)
+	// Only now is it known where a backend will put a state that does not exist yet.
+	if !ok || !r.ok(r.clearDestinations(location.Files()...)) {
+		return nil
+	}
+	var made *saved.Plan
+	if r.Lock {
+		r.locked(ctx, location, "OperationTypePlan", func(caught interrupts, session *statestore.Session) {
+			made = r.planLive(caught.first, request, session.State())
+		})
+	} else if stored, ok := r.read(ctx, location); ok && r.ok(refuseSimulated(stored)) {
+		caught := catchInterrupts(ctx)
+		made = r.planLive(caught.first, request, stored)
+		caught.release()
+	}
+	if r.failed {
+		return nil
+	}
+	return r.deliver(made)
+}
+
+// request has all that the flags say of a plan.
+func (r *Run) request() (plan.Request, bool) {
+	goal, goalDiags := r.goal()
+	variables, variableDiags := r.variables()
+	if !r.ok(slices.Concat(r.check(), goalDiags, variableDiags)) || !r.ok(r.readPipedVariables()) {
+		return plan.Request{}, false
+	}
+	return plan.Request{Goal: goal, Folder: r.folder, Parser: r.previewer.Parser(), Variables: variables, Workspace: r.workspace, Now: time.Now()}, true
+}
+
+// host finds the installed plugins, or else the built-in providers. The caller closes it.
+func (r *Run) host() *plugin.Host {
+	folders := r.PluginDirs
+	if len(folders) == 0 {
+		folders = []string{filepath.Join(statestore.DataDir(), "providers")}
+	}
+	builtins := builtin.Host{Folder: r.folder, System: machine.New(".")}
+	return &plugin.Host{Folders: folders, Builtin: func(addr addrs.Provider) (provider.Provider, bool) { return builtin.Find(addr, builtins) }}
+}
+
+// planLive gives nil after an error.
+func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.State) *saved.Plan {
+	host := r.host()
+	defer host.Close()
+	request.State, request.Providers, request.Refresh, request.Parallelism = stored, host.Find, r.Refresh, r.Parallelism
+	request.Variables.Ask = r.asker(ctx)
+	planned, diags := plan.Make(ctx, request)
+	if !r.ok(diags) {
+		return nil
+	}
+	return &saved.Plan{Plan: planned, Providers: host.Versions()}
+}
+
+// deliver prints a new plan, and writes the files that the flags ask for. The plan file comes last, so
+// that a run that fails leaves none.
+func (r *Run) deliver(made *saved.Plan) hcl.Diagnostics {
+	r.foundChanges = made.HasChanges()
+	if !r.ok(r.showPlan(made.Plan)) || r.Out == "" {
+		return nil
+	}
+	var err error
+	var data []byte
+	if made.Base, err = saved.BaseOf(made.Stored); err == nil {
+		made.Files = r.folder.Snapshot()
+		data, err = saved.Encode(made)
+	}
+	if err != nil {
+		return failure("The plan cannot be saved", err)
+	}
+	if diags := writeDestination(r.Out, data); diags.HasErrors() || r.JSON || r.Markdown {
+		return diags
+	}
+	if made.Preview {
+		return r.Print("\nSaved the preview to " + view.Clean(r.Out) + ". It can be shown, but not applied.\n")
+	}
+	return r.Print("\nSaved the plan to " + view.Clean(r.Out) + ". Give that file to \"planlens apply\" to make exactly these changes.\n")
+}

@@ -1,0 +1,44 @@
+package workflow
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/saved"
+	"github.com/planlens/planlens/engine/internal/preview"
+)
+
+// Preview plans offline.
+func (r *Run) Preview(ctx context.Context) hcl.Diagnostics {
+	if !r.ok(r.clearDestinations()) {
+		return nil
+	}
+	planned, ok := r.planOffline(ctx)
+	if !ok {
+		return nil
+	}
+	return r.deliver(&saved.Plan{Plan: planned})
+}
+
+func (r *Run) planOffline(ctx context.Context) (*plan.Plan, bool) {
+	request, ok := r.request()
+	if !ok {
+		return nil, false
+	}
+	stored, ok := r.readOffline(ctx)
+	if !ok {
+		return nil, false
+	}
+	content, err := stored.Marshal()
+	if !r.ok(failure("The state cannot be read", err)) {
+		return nil, false
+	}
+	request.Variables.Ask = r.asker(ctx)
+	result := r.previewer.Run(ctx, preview.Request{
+		Goal: request.Goal, Folder: request.Folder, Variables: request.Variables, Workspace: request.Workspace, Now: request.Now,
+		State: &preview.StateFile{Content: content},
+	})
+	return result.Plan, r.ok(result.Diagnostics)
+}

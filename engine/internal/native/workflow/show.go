@@ -1,0 +1,47 @@
+package workflow
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/planfile"
+)
+
+// Show prints the plan or the state in a file, or else the current state.
+func (r *Run) Show(ctx context.Context, name string) hcl.Diagnostics {
+	if !r.ok(r.clearDestinations(name)) || !r.ok(r.check()) {
+		return nil
+	}
+	if name != "" && r.State != "" {
+		return invalidFlags("Give either a file or -state.")
+	}
+	file, ok := r.openOrCurrent(ctx, name)
+	if !ok {
+		return nil
+	}
+	switch {
+	case r.JSON:
+		return r.printJSON(file.JSON())
+	case file.Plan != nil:
+		return r.showPlan(file.Plan)
+	}
+	return r.showState(file.State)
+}
+
+func (r *Run) openOrCurrent(ctx context.Context, name string) (*planfile.File, bool) {
+	if name == "" {
+		stored, ok := r.readCurrent(ctx)
+		return &planfile.File{Kind: planfile.State, State: stored}, ok
+	}
+	return r.openFile(name)
+}
+
+func (r *Run) openFile(name string) (*planfile.File, bool) {
+	data, diags := r.open(name)
+	if !r.ok(diags) {
+		return nil, false
+	}
+	file, diags := planfile.Open(displayName(name), data)
+	return file, r.ok(diags)
+}
