@@ -76,19 +76,23 @@ func (v *values) UnmarshalJSON(raw []byte) error {
 // principals holds identifiers by their type. {"*": "*"} is everyone, and is written "*".
 type principals map[string]values
 
+func (p principals) isEveryone() bool {
+	return len(p) == 1 && slices.Equal(p["*"].texts, []string{"*"})
+}
+
 func (p principals) MarshalJSON() ([]byte, error) {
-	if len(p) == 1 && slices.Equal(p["*"].texts, []string{"*"}) {
+	if p.isEveryone() && !p["*"].isList {
 		return json.Marshal("*")
 	}
 	return json.Marshal(map[string]values(p))
 }
 
 func (p *principals) UnmarshalJSON(raw []byte) error {
-	if bytes.HasPrefix(raw, []byte(`"`)) {
+	err := json.Unmarshal(raw, (*map[string]values)(p))
+	if bytes.HasPrefix(raw, []byte(`"`)) || p.isEveryone() {
 		*p = principals{"*": {texts: []string{"*"}}}
 		return nil
 	}
-	err := json.Unmarshal(raw, (*map[string]values)(p))
 	for _, identifiers := range *p {
 		sortDescending(identifiers.texts)
 	}
