@@ -106,7 +106,7 @@ func (c conditions) add(test, variable string, added []string) {
 	if c[test] == nil {
 		c[test] = map[string]values{}
 	}
-	all := append(c[test][variable].texts, added...)
+	all := slices.Concat(c[test][variable].texts, added)
 	c[test][variable] = values{all, len(all) != 1}
 }
 
