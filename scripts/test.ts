@@ -1,5 +1,5 @@
 // Usage: npm test [-- STAGE...]
-import { run, runPackage } from "./commands.ts";
+import { run, runPackage, wasmTarget } from "./commands.ts";
 import { installGolangci } from "./tools.ts";
 
 const stages: Record<string, () => void | Promise<void>> = {
@@ -8,9 +8,13 @@ const stages: Record<string, () => void | Promise<void>> = {
     runPackage("typescript", []);
     run("go", ["mod", "tidy", "-diff"]);
     run(installGolangci(), ["run"]);
+    run(installGolangci(), ["run", "./wasm"], wasmTarget);
   },
   go() {
     run("go", ["test", "./..."]);
+  },
+  build() {
+    runPackage("tsx", ["scripts/build.ts"]);
   },
 };
 

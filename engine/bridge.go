@@ -1,0 +1,21 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/planlens/planlens/engine/internal/workbench"
+)
+
+// Bridge is what the npm package's wasm calls. Its calls and their JSON are private to that package,
+// and change with it; other programs use a Session.
+type Bridge interface {
+	// Store adds or replaces a file.
+	Store(name string, content []byte)
+	// Remove drops a file.
+	Remove(name string)
+	// Call takes and gives JSON.
+	Call(method string, params []byte) []byte
+}
+
+// NewBridge makes a bridge that holds no files, and whose plans take their time from now.
+func NewBridge(now func() time.Time) Bridge { return workbench.New(now) }

@@ -1,0 +1,31 @@
+import type { Reply } from "./messages.ts";
+import type { Platform } from "./platform.ts";
+
+/** The folder holds planlens.wasm, browser-worker.js and packs/. */
+export function browserPlatform(folder: URL): Platform {
+  async function get(name: string): Promise<Response> {
+    const url = new URL(name, folder);
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+    return response;
+  }
+
+  return {
+    async compile() {
+      const response = await get("planlens.wasm");
+      // Streaming lets the browser cache the compiled code, but needs a type that not every host sends.
+      return response.headers.get("content-type") === "application/wasm"
+        ? WebAssembly.compileStreaming(response)
+        : WebAssembly.compile(await response.arrayBuffer());
+    },
+    async readShard(name) {
+      return new Uint8Array(await (await get(`packs/${name}`)).arrayBuffer());
+    },
+    spawn(onReply) {
+      const worker = new Worker(new URL("browser-worker.js", folder), { type: "module" });
+      worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
+      worker.onerror = (event) => onReply({ crash: event.message ?? "Its worker could not be loaded" });
+      return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
+    },
+  };
+}

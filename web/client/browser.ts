@@ -1,0 +1,9 @@
+import { browserPlatform } from "./browser-platform.ts";
+import { type Engine, type EngineOptions, openEngine } from "./engine.ts";
+
+export type * from "./types.ts";
+
+/** Loads the engine, which runs in a worker. */
+export function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return openEngine(options, (folder) => browserPlatform(new URL(folder, import.meta.url)));
+}

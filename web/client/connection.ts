@@ -1,0 +1,119 @@
+import type { Reply } from "./messages.ts";
+import type { Calls, Diagnostic, Outcome } from "./model.ts";
+import type { Platform, Thread } from "./platform.ts";
+
+/**
+ * All that the engine should hold. A name that starts with a slash is hidden from configurations.
+ * Contents are compared by identity, so never change one in place.
+ */
+export type Files = ReadonlyMap<string, Uint8Array>;
+
+/** The engine failed, or was cancelled. The next call gets a new one. */
+export class EngineStopped extends Error {
+  get diagnostic(): Diagnostic {
+    return { severity: "error", summary: "The engine stopped", detail: `${this.message}.` };
+  }
+}
+
+export class Cancelled extends EngineStopped {}
+
+/** Calls the engine in a worker, in order, and sends it only the files that changed. */
+export class Connection {
+  #platform: Platform;
+  #module: WebAssembly.Module;
+  #thread: Thread | undefined;
+  #sent: Files = new Map();
+  #shards = new Map<string, Uint8Array>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #cancellation = new AbortController();
+  #onReply: (reply: Reply) => void = () => {};
+
+  static async open(platform: Platform): Promise<Connection> {
+    return new Connection(platform, await platform.compile());
+  }
+
+  private constructor(platform: Platform, module: WebAssembly.Module) {
+    this.#platform = platform;
+    this.#module = module;
+  }
+
+  /** Without files, the engine keeps those that it has. */
+  call<M extends keyof Calls>(method: M, params: Calls[M]["params"], files?: Files): Promise<Calls[M]["result"]> {
+    return this.#enqueue((signal) => this.#exchange(signal, method, params, files));
+  }
+
+  /** Makes a call that may name pack shards that the engine lacks, fetches them and calls again. */
+  callWithShards<M extends "preview">(method: M, params: Calls[M]["params"], files: Files): Promise<Outcome> {
+    return this.#enqueue(async (signal) => {
+      const outcome = await this.#exchange(signal, method, params, files);
+      if (!outcome.missingShards) return outcome;
+      // For a shard that cannot be had, the engine infers and warns.
+      await Promise.allSettled(outcome.missingShards.map((name) => this.#fetchShard(name)));
+      return this.#exchange(signal, method, { ...params, fetched: true }, files);
+    });
+  }
+
+  /** Rejects every call that has not been answered. Only ending the worker can stop an evaluation. */
+  cancel(): void {
+    this.#cancellation.abort(new Cancelled("It was cancelled"));
+    this.#cancellation = new AbortController();
+    this.#queue = Promise.resolve();
+    this.#endThread();
+  }
+
+  #enqueue<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { signal } = this.#cancellation;
+    const done = this.#queue.then(() => task(signal));
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  async #fetchShard(name: string): Promise<void> {
+    this.#shards.set(`/shards/${name}`, await this.#platform.readShard(name));
+  }
+
+  async #exchange<M extends keyof Calls>(
+    signal: AbortSignal,
+    method: M,
+    params: Calls[M]["params"],
+    files: Files = this.#sent,
+  ): Promise<Calls[M]["result"]> {
+    signal.throwIfAborted();
+    const wanted = new Map([...files, ...this.#shards]);
+    const request = {
+      module: this.#thread ? undefined : this.#module,
+      stored: [...wanted].filter(([name, bytes]) => this.#sent.get(name) !== bytes),
+      removed: [...this.#sent.keys()].filter((name) => !wanted.has(name)),
+      method,
+      params: JSON.stringify(params),
+    };
+    const reply = await new Promise<Reply>((resolve) => {
+      this.#onReply = resolve;
+      this.#thread ??= this.#spawn();
+      this.#thread.send(request);
+      this.#sent = wanted;
+    });
+    signal.throwIfAborted();
+    if ("crash" in reply) {
+      this.#endThread();
+      throw new EngineStopped(reply.crash);
+    }
+    const { result, failure } = JSON.parse(new TextDecoder().decode(reply.json));
+    if (failure) throw new EngineStopped(failure);
+    return result;
+  }
+
+  #spawn(): Thread {
+    const thread = this.#platform.spawn((reply) => {
+      if (thread === this.#thread) this.#onReply(reply);
+    });
+    return thread;
+  }
+
+  #endThread(): void {
+    this.#thread?.terminate();
+    this.#thread = undefined;
+    this.#sent = new Map();
+    this.#onReply({ crash: "Its worker was ended" });
+  }
+}
