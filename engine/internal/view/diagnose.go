@@ -17,13 +17,21 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/secret"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/plan"
 )
 
 // Diagnostics gives diagnostics with their excerpts, and without the secrets that their expressions
 // read. If read is nil or fails for a file, there is no excerpt from it.
 func Diagnostics(diags hcl.Diagnostics, read func(filename string) ([]byte, error), options Options) []Diagnostic {
-	m := newMasker(options, func(secrets *secret.Set) { addSecretsRead(secrets, diags) })
-	return (&excerpter{masker: m, read: read}).diagnostics(diags)
+	return OfPlan(&plan.Plan{}, options).Diagnostics(diags, read)
+}
+
+// Diagnostics is the function of that name, and also masks the secrets of a plan, which may have errors.
+func (v *View) Diagnostics(diags hcl.Diagnostics, read func(filename string) ([]byte, error)) []Diagnostic {
+	if len(diags) > 0 && !v.reveal {
+		addSecretsRead(v.secrets(), diags)
+	}
+	return (&excerpter{masker: v.masker, read: read}).diagnostics(diags)
 }
 
 func addSecretsRead(secrets *secret.Set, diags hcl.Diagnostics) {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
@@ -21,6 +22,8 @@ type differ struct {
 	unhashed func(path []addrs.Key, digest document.Digest) (string, bool)
 	// doubts has the arguments whose unknowns are not readable offline; "" stands for all.
 	doubts map[string]string
+	// isOpen is set if the planned object has only what is written, in the types in which it is written.
+	isOpen bool
 	// verbatim keeps strings as they are, undecoded.
 	verbatim bool
 	decoder  document.Decoder
@@ -71,6 +74,14 @@ func (d *differ) attributes(before, after *document.Value, block *schema.Block, 
 	for _, name := range unionOfNames(before, after) {
 		old, current := attribute(before, name), attribute(after, name)
 		here := at.item(d.name(name, false), addrs.StringKey(name))
+		if d.isOpen && old != nil && after != nil && len(here.forces) == 0 {
+			if current == nil {
+				continue
+			}
+			if !old.HasSensitive() && explain.IsAlike(document.Unordered(*old), document.Unordered(*current)) {
+				old = current
+			}
+		}
 		switch {
 		case block != nil && block.Blocks[name] != nil:
 			blocks = append(blocks, d.blocks(old, current, block.Blocks[name], here)...)
@@ -160,7 +171,11 @@ func (d *differ) isSensitive(value *document.Value) bool {
 func (d *differ) value(before, after *document.Value, at spot) []Node {
 	if text, ok := d.configuredText(before, after, at); ok {
 		at.guarded = at.guarded || d.isSensitive(before) || d.isSensitive(after)
-		node := d.text(textOf(before), &text, at)
+		old := textOf(before)
+		if before != nil && before.Equal(*after) {
+			old = &text
+		}
+		node := d.text(old, &text, at)
 		if after.Kind == document.Unknown && node.Shape == ShapeValue {
 			node.Notes = append(node.Notes, strings.Trim(d.unknown(at).String(), "()"))
 		}

@@ -12,7 +12,7 @@ var bySeverity = []Action{Delete, Replace, UpdateOrReplace, Forget, Update, Crea
 // Severity is higher for an action that is more destructive.
 func (a Action) Severity() int { return len(bySeverity) - slices.Index(bySeverity, a) }
 
-// Graph gives the dependencies between blocks. Without a configuration, they are those in the state.
+// Graph gives the dependencies between blocks. For a block that no configuration declares, they are those in the state.
 func (v *View) Graph() *Graph {
 	overview, graph := v.Overview(), &Graph{}
 	positions := map[addrs.ConfigResource]int{}
@@ -59,6 +59,15 @@ func (v *View) dependencies() map[addrs.ConfigResource][]addrs.ConfigResource {
 	needs := map[addrs.ConfigResource][]addrs.ConfigResource{}
 	for _, object := range v.storedState().Objects() {
 		needs[object.Addr.Config()] = object.Dependencies
+	}
+	if v.plan.Evaluation == nil {
+		return needs
+	}
+	for _, block := range v.plan.Evaluation.Graph.Resources() {
+		needs[block.Addr] = nil
+		for _, source := range block.Sources() {
+			needs[block.Addr] = append(needs[block.Addr], source.Addr)
+		}
 	}
 	return needs
 }

@@ -13,6 +13,7 @@ func (v *View) addOutputs() {
 		output := Output{Name: Clean(change.Name), Action: Action(change.Action)}
 		output.ID = "output." + output.Name
 		output.MayChange = change.Doubt != "" && output.Action == Update
+		v.subjects[output.ID] = subject{output: change}
 		nodes := v.outputNodes(change)
 		if output.Action == Update || output.Action == Delete {
 			output.Before = inlineBefore(nodes...)
@@ -23,7 +24,7 @@ func (v *View) addOutputs() {
 		if output.Action != NoOp {
 			overview.Counts.Outputs++
 		}
-		overview.Outputs, v.subjects[output.ID] = append(overview.Outputs, output), subject{output: change}
+		overview.Outputs = append(overview.Outputs, output)
 	}
 	v.linkRenamedOutputs()
 }

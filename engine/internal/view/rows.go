@@ -37,7 +37,7 @@ func actionOf(change *plan.Change) Action {
 	switch {
 	case change.Uncertainty == plan.UpdateOrReplace:
 		return UpdateOrReplace
-	case change.Action.IsReplace() && change.Reason == plan.ReplaceBecauseCannotUpdate && len(change.ReplacePaths) == 0 && len(change.MayReplacePaths) > 0:
+	case change.Action.IsReplace() && reasonPhrases[change.Reason] == "" && len(change.ReplacePaths) == 0 && len(change.MayReplacePaths) > 0:
 		return UpdateOrReplace
 	case change.Action.IsReplace():
 		return Replace

@@ -9,9 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
-	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -35,16 +35,22 @@ func (v *View) Detail(id string) (*Detail, bool) {
 	detail := &Detail{ID: id}
 	if s.output != nil {
 		detail.Attributes = v.outputNodes(s.output)
+		if tree := v.plan.Config; tree != nil && tree.Outputs[s.output.Name] != nil {
+			detail.Place = placeOf(tree.Outputs[s.output.Name].Range)
+		}
 		if s.output.Doubt != "" {
-			detail.Notes = []string{Clean("it hangs on " + s.output.Doubt + ", which is not readable offline")}
+			detail.Notes = []string{Clean("it hangs on " + s.output.Doubt + ", which cannot be told offline")}
 		}
 		return detail, true
 	}
 	change := v.asChange(s)
-	detail.Declaration = declaration(change.Addr.Resource)
+	detail.Declaration, detail.Place = declaration(change.Addr.Resource), v.placeOfBlock(change.Addr.Config())
 	detail.Attributes = v.objectNodes(s, change)
 	if s.change != nil {
 		detail.Notes = v.changeNotes(change)
+	}
+	if s.change != nil && !s.isDrift {
+		detail.Traces = v.traces(change, false)
 	}
 	return detail, true
 }
@@ -83,6 +89,7 @@ func (v *View) objectNodes(s subject, change *plan.Change) []Node {
 		block = change.Type.Schema
 	}
 	d := v.differFor(s)
+	d.isOpen = change.Type != nil && change.Type.Open
 	if d.isSensitive(before) || d.isSensitive(after) || (after != nil && !after.HasNames()) {
 		return d.value(before, after, spot{})
 	}
@@ -111,42 +118,47 @@ func forcesOf(change *plan.Change) []force {
 	var forces []force
 	for action, paths := range map[Action][]cty.Path{Replace: change.ReplacePaths, UpdateOrReplace: change.MayReplacePaths} {
 		for _, path := range paths {
-			forces = append(forces, force{keysOf(path), action})
+			forces = append(forces, force{explain.KeysOf(path), action})
 		}
 	}
 	return forces
 }
 
-// keysOf follows a path until it enters a set of objects.
-func keysOf(path cty.Path) []addrs.Key {
-	var keys []addrs.Key
-	for _, step := range path {
-		key, ok := addrs.PathKey(step)
-		if !ok {
-			break
-		}
-		keys = append(keys, key)
-	}
-	return keys
-}
-
 func (v *View) differFor(s subject) *differ {
 	d := &differ{masker: v.masker}
+	var of explain.Subject
 	switch {
+	case s.object != nil || s.isDrift:
+		return d
 	case s.output != nil:
-		if d.verbatim = v.isState; s.output.Doubt != "" {
+		if of.Output, d.verbatim = s.output.Name, v.isState; s.output.Doubt != "" {
 			d.doubts = map[string]string{"": s.output.Doubt}
 		}
-	case s.data != nil && s.data.From != provider.FromProvider:
-		d.doubts = map[string]string{"": s.data.Addr.String()}
-	case s.change != nil:
-		d.doubts = s.change.Doubts
-		d.unhashed = func(_ []addrs.Key, digest document.Digest) (string, bool) {
+	case s.data != nil:
+		of.Instance, d.doubts = s.data.Addr, map[string]string{"": s.data.Addr.String()}
+	default:
+		of.Instance, d.doubts = s.change.Addr, s.change.Doubts
+		d.unhashed = func(path []addrs.Key, digest document.Digest) (string, bool) {
+			if text, ok := v.explainer().Unhashed(of, argumentOf(of, path), digest); ok && !v.isConcealed(of, path) {
+				return text, true
+			}
 			text, ok := v.textBehind(digest)
 			return text, ok && !holds(s.change, text)
 		}
 	}
+	if v.plan.Evaluation != nil {
+		d.configured = v.configuredTexts(of)
+	}
 	return d
+}
+
+func (v *View) placeOfBlock(addr addrs.ConfigResource) *Place {
+	if v.plan.Config != nil {
+		if block := v.plan.Config.Resource(addr); block != nil {
+			return placeOf(block.Range)
+		}
+	}
+	return nil
 }
 
 // holds reports whether an object has a text in the clear, so that its hash says nothing more.
@@ -176,7 +188,7 @@ func (v *View) changeNotes(change *plan.Change) []string {
 		note("warning: this destroys the object that is imported")
 	}
 	if sources := slices.Compact(slices.Sorted(maps.Values(change.Doubts))); change.Uncertainty == plan.MayChange && len(sources) > 0 {
-		note("it hangs on what is not readable offline: %s", strings.Join(sources, ", "))
+		note("it hangs on %s, which cannot be told offline", strings.Join(sources, ", "))
 	}
 	return notes
 }

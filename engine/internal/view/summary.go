@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
@@ -59,6 +60,9 @@ func (v *View) addChanges() {
 	overview.Rows = make([]Row, 0, len(v.plan.Changes))
 	answered := map[Provider]bool{}
 	for _, change := range v.plan.Changes {
+		if change.Action == plan.Open {
+			continue
+		}
 		row := v.changeRow(change)
 		overview.Rows, v.subjects[row.ID] = append(overview.Rows, row), subject{change: change}
 		overview.Counts.add(row)
@@ -122,7 +126,7 @@ func (v *View) addData() {
 		if _, listed := positions[block]; !listed {
 			positions[block] = len(overview.Unreadable)
 			overview.Unreadable = append(overview.Unreadable,
-				Unreadable{Address: Clean(block.String()), Override: v.paragraph(result.Override)})
+				Unreadable{Address: Clean(block.String()), Place: v.placeOfBlock(block), Override: v.paragraph(result.Override)})
 		}
 		overview.Unreadable[positions[block]].Instances++
 	}
@@ -134,7 +138,7 @@ func (v *View) addChecks() {
 		if check.Kind != "resource" {
 			name = strings.TrimSuffix(check.Kind, "_value") + "." + check.Name
 		}
-		if len(check.Instances) == 0 && check.Status != plan.CheckPass {
+		if len(check.Instances) == 0 && check.Status != eval.CheckPass {
 			v.overview.Checks = append(v.overview.Checks, Check{Address: Clean(check.Module.Qualify(name)), Status: Clean(string(check.Status))})
 		}
 		for _, instance := range check.Instances {

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -41,6 +42,10 @@ type View struct {
 	// hashed finds texts by their hashes. Each algorithm's are added when one is first asked for.
 	hashed     map[document.Digest]string
 	algorithms map[string]bool
+
+	explaining   *explain.Explainer
+	templateRows []TemplateRow
+	renderings   map[string]rendering
 }
 
 // OfPlan shows a plan. One that was read from another tool's file has no templates and no traces.

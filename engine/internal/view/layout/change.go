@@ -27,33 +27,6 @@ func Change(row view.Row, detail *view.Detail) []Line {
 // Grade says how far a row can be trusted, and who said so.
 func Grade(row view.Row) string { return Join(" from ", row.Grade, row.Origin) }
 
-// Traces sets each trace as a tree.
-func Traces(traces []view.Trace) []Line {
-	var l listing
-	for _, trace := range traces {
-		l.add(0, "#", Plain(trace.Title))
-		for _, step := range trace.Steps {
-			l.add(0, "#", Plain(strings.Repeat("  ", step.Depth+1)+"<- "), Step(step))
-		}
-	}
-	return l.lines
-}
-
-// Step sets one link of a trace.
-func Step(step view.Step) view.Text {
-	text := Plain(step.Subject)
-	switch {
-	case step.Before != nil && step.After != nil:
-		text = slices.Concat(text, Plain(": "), step.Before, Plain(" -> "), step.After)
-	case step.After != nil:
-		text = slices.Concat(text, Plain(" = "), step.After)
-	}
-	if aside := Join(", ", step.Note, At(step.Place)); aside != "" {
-		text = slices.Concat(text, Plain(" "), Styled("("+aside+")", RoleComment))
-	}
-	return text
-}
-
 // Outputs sets the outputs that change.
 func Outputs(v *view.View) []Line {
 	var nodes []view.Node

@@ -117,8 +117,11 @@ func (f frame) forcing() view.Text {
 }
 
 func (l *listing) oneLine(value view.Text, depth int, around frame) {
-	l.add(depth, around.symbol, Plain(around.opening), value, Plain(around.closing), around.ending,
-		around.forcing(), comment(strings.Join(around.notes, "; "), RoleComment))
+	notes := comment(strings.Join(around.notes, "; "), RoleComment)
+	if around.forces != "" && notes != nil {
+		notes = Styled("; "+strings.Join(around.notes, "; "), RoleComment)
+	}
+	l.add(depth, around.symbol, Plain(around.opening), value, Plain(around.closing), around.ending, around.forcing(), notes)
 }
 
 func (l *listing) enclose(opening, closing string, depth int, around frame, content func()) {

@@ -20,7 +20,12 @@ func Plan(v *view.View) string {
 	}
 	// Every destructive change is named before any is shown, so that a cut hides as few as it can.
 	c.listing(heading("Destroyed or replaced"), "destructive change", layout.Summary(&view.Overview{Rows: changes[:destructive]}))
-	c.changes(v, section{}, "diff of a destructive change", changes[:destructive])
+	causes := v.Causes()
+	c.listing(heading("Causes"), "line of the causes", layout.KnockOnCauses(causes))
+	c.add(section{}, "moved block", len(causes.Hints), func(i int) string {
+		return escape(causes.Hints[i].Message) + "\n\n" + fence("hcl", causes.Hints[i].Moved)
+	})
+	c.changes(v, heading("Destructive changes"), "diff of a destructive change", changes[:destructive])
 	if overview.Counts.Outputs > 0 {
 		c.listing(heading("Outputs"), "line of the outputs", layout.Outputs(v))
 	}

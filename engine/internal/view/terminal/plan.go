@@ -28,6 +28,7 @@ func (p *Printer) Plan(v *view.View) error {
 		p.section("Changes to Outputs:")
 		p.lines(layout.Outputs(v))
 	}
+	p.causes(v.Causes())
 	p.dataSources(overview)
 	p.checks(overview.Checks)
 	p.headline(overview)

@@ -1,0 +1,252 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planlens/planlens/engine/internal/explain/document"
+)
+
+// maxDirectiveDepth is how deep if and for directives are opened. Beyond it one is a run like any other.
+const maxDirectiveDepth = 16
+
+// run is a piece of a rendered text, with where it lies in that text.
+type run struct {
+	piece
+	text       string
+	start, end int
+	// edits say what stood in the old text, where that differs. Their offsets are into the whole new text.
+	edits []edit
+	// isDoubtful is set if the run lies in a change that cannot be shared out among the runs.
+	isDoubtful bool
+}
+
+type edit struct {
+	start, end int
+	old        string
+}
+
+// directive is the condition or collection that decides what stands between two offsets.
+type directive struct {
+	site
+	start, end int
+}
+
+// blamer shares the difference between two texts out among the pieces that made the new one.
+type blamer struct {
+	*Explainer
+	runs       []run
+	directives []directive
+	length     int
+}
+
+func (b *blamer) open(s site, depth int) bool {
+	start := b.length
+	if branch, ok := s.expr.(*hclsyntax.ConditionalExpr); ok && strings.HasPrefix(s.source(), "%{") {
+		if _, ok := s.sub(branch.Condition).public(); !ok || !b.open(s.sub(takenBranch(s, branch)), depth+1) {
+			return false
+		}
+		b.directives = append(b.directives, directive{s.sub(branch.Condition), start, b.length})
+		return true
+	}
+	pieces, ok := piecesAt(s)
+	for _, next := range pieces {
+		_, isCall := next.site.expr.(*hclsyntax.FunctionCallExpr)
+		if next.isLiteral || isCall || depth >= maxDirectiveDepth || !b.open(next.site, depth+1) {
+			b.add(next)
+		}
+	}
+	if join, isLoop := s.expr.(*hclsyntax.TemplateJoinExpr); ok && isLoop {
+		b.directives = append(b.directives, directive{s.sub(join.Tuple.(*hclsyntax.ForExpr).CollExpr), start, b.length})
+	} else if function, args := callAt(s); ok && function == "join" {
+		b.directives = append(b.directives, directive{args[1], start, b.length})
+	}
+	return ok
+}
+
+func (b *blamer) add(next piece) {
+	text := next.literal
+	if !next.isLiteral {
+		if text = next.site.text(); !next.site.value().IsKnown() {
+			text = b.Holes.Reveal(b.render(next.site))
+		}
+	}
+	b.runs = append(b.runs, run{piece: next, text: text, start: b.length, end: b.length + len(text)})
+	b.length += len(text)
+}
+
+func lines(text string) []string { return slices.Collect(strings.Lines(text)) }
+
+// changedLines gives each stretch of whole lines that differs. Lines that correspond are taken one by one.
+func (b *blamer) changedLines(old string) []edit {
+	var text strings.Builder
+	for _, each := range b.runs {
+		text.WriteString(each.text)
+	}
+	before, after := lines(old), lines(text.String())
+	offsets := make([]int, len(after)+1)
+	for i, line := range after {
+		offsets[i+1] = offsets[i] + len(line)
+	}
+	var edits []edit
+	for _, hunk := range document.Align(before, after) {
+		if hunk.End-hunk.Start != hunk.ReplEnd-hunk.ReplStart {
+			edits = append(edits, edit{offsets[hunk.ReplStart], offsets[hunk.ReplEnd], strings.Join(before[hunk.Start:hunk.End], "")})
+			continue
+		}
+		for i := range hunk.End - hunk.Start {
+			edits = append(edits, edit{offsets[hunk.ReplStart+i], offsets[hunk.ReplStart+i+1], before[hunk.Start+i]})
+		}
+	}
+	return edits
+}
+
+// within gives the runs that have text in a change, and the empty ones that stand in it.
+func (b *blamer) within(change edit) []run {
+	first, _ := slices.BinarySearchFunc(b.runs, change.start, func(each run, offset int) int { return each.end - offset })
+	for first < len(b.runs) && b.runs[first].end == change.start && b.runs[first].text != "" {
+		first++
+	}
+	last := first
+	for last < len(b.runs) && (b.runs[last].start < change.end || (b.runs[last].end == b.length && change.end == b.length && b.runs[last].text == "")) {
+		last++
+	}
+	return b.runs[first:last]
+}
+
+func (r run) clip(change edit) edit {
+	start, end := max(r.start, change.start), min(r.end, change.end)
+	return edit{start, end, r.text[start-r.start : max(start, end)-r.start]}
+}
+
+// share finds the fixed text of some runs in the old lines, so that what lies between is what the other
+// runs were. It reports false, and changes nothing, if the fixed text is not there.
+func share(runs []run, change edit) bool {
+	edits, rest := make([]edit, len(runs)), change.old
+	for i, each := range runs {
+		edits[i] = each.clip(change)
+		own, following := edits[i].old, ""
+		if i+1 < len(runs) {
+			following = runs[i+1].clip(change).old
+		}
+		length := len(own)
+		switch {
+		case each.isLiteral && !strings.HasPrefix(rest, own):
+			return false
+		case each.isLiteral:
+		case i == len(runs)-1:
+			length = len(rest)
+		case i == len(runs)-2 && runs[i+1].isLiteral && strings.HasSuffix(rest, following):
+			length = len(rest) - len(following)
+		case !strings.HasPrefix(rest, own+following):
+			length = strings.Index(rest, following)
+		}
+		// A word that was several lines is more likely lines that were taken out of the template.
+		if length < 0 || (strings.Contains(rest[:length], "\n") && !strings.Contains(each.text, "\n")) {
+			return false
+		}
+		edits[i].old, rest = rest[:length], rest[length:]
+	}
+	for i := 0; rest == "" && i < len(runs); i++ {
+		runs[i].edits = append(runs[i].edits, edits[i])
+	}
+	return rest == "" && len(runs) > 0
+}
+
+// old puts together what a run was.
+func (r run) old() string {
+	var old strings.Builder
+	done := 0
+	for _, change := range r.edits {
+		old.WriteString(r.text[done : change.start-r.start])
+		old.WriteString(change.old)
+		done = change.end - r.start
+	}
+	return old.String() + r.text[done:]
+}
+
+// text finds which pieces of a text are behind its difference from the old one.
+func (t *tracer) text(s suspect) ([]suspect, bool) {
+	b := blamer{Explainer: t.Explainer}
+	if !b.open(s.site, 0) {
+		return nil, false
+	}
+	if s.before == nil || s.before.Kind != document.String {
+		return t.anyPiece(s, &b), true
+	}
+	var further []suspect
+	for _, change := range b.changedLines(s.before.Text) {
+		if runs := b.within(change); !share(runs, change) {
+			further = append(further, t.unshared(s, &b, runs, change)...)
+		}
+	}
+	for _, each := range b.runs {
+		switch {
+		case each.isLiteral:
+		case each.isDoubtful && each.site.value().IsKnown():
+			further = append(further, s.maybe(each.site))
+		case each.isDoubtful:
+			further = append(further, s.then(each.site, nil))
+		case each.old() != each.text:
+			further = append(further, s.then(each.site, new(document.Text(each.old()))))
+		}
+	}
+	return further, true
+}
+
+// unshared deals with lines whose fixed text differs: a directive has gone another way, or the template
+// was edited there.
+func (t *tracer) unshared(s suspect, b *blamer, runs []run, change edit) []suspect {
+	var further []suspect
+	for _, each := range b.directives {
+		if each.start <= change.end && change.start <= each.end && !isConstant(each.expr) {
+			further = append(further, s.maybe(each.site))
+		}
+	}
+	isDoubtful := len(further) > 0
+	for i, each := range runs {
+		runs[i].isDoubtful = each.isDoubtful || (!each.isLiteral && !strings.Contains(change.old, each.clip(change).old))
+		isDoubtful = isDoubtful || (runs[i].isDoubtful && change.old != "")
+	}
+	at := s.place()
+	if position := slices.IndexFunc(b.runs, func(each run) bool { return each.isLiteral && each.end > change.start }); position >= 0 {
+		at = b.runs[position].placeOf(change.start)
+	}
+	t.add(s, Step{Subject: "the text written", Place: at, IsOrigin: true, IsCertain: s.isCertain && !isDoubtful})
+	return further
+}
+
+// placeOf finds the line on which the fixed text at an offset is written.
+func (r run) placeOf(offset int) hcl.Range {
+	at := r.site.place()
+	if breaks := strings.Count(r.text[:max(0, offset-r.start)], "\n"); at.Start.Line+breaks <= at.End.Line && breaks > 0 {
+		at.Start = hcl.Pos{Line: at.Start.Line + breaks, Column: 1}
+	}
+	return at
+}
+
+// anyPiece suspects all of a text whose old form is not known or, if some pieces are unknown, just those.
+func (t *tracer) anyPiece(s suspect, b *blamer) []suspect {
+	var further []suspect
+	isKnown := s.value().IsKnown()
+	for _, each := range b.runs {
+		switch {
+		case isKnown && !isConstant(each.site.expr):
+			further = append(further, s.maybe(each.site))
+		case !each.site.value().IsWhollyKnown():
+			further = append(further, s.then(each.site, nil))
+		}
+	}
+	for _, each := range b.directives {
+		if isKnown && !isConstant(each.expr) {
+			further = append(further, s.maybe(each.site))
+		}
+	}
+	if isKnown {
+		t.add(s, Step{Subject: "the text written", Place: s.place(), IsOrigin: true, IsCertain: s.isCertain && len(further) == 0})
+	}
+	return further
+}

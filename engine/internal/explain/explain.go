@@ -1,0 +1,78 @@
+// Package explain walks the syntax of a configuration a second time, over the scopes that evaluation
+// kept, to say what a template renders to and why a value changes or is unknown. Nothing here feeds
+// back into a plan.
+//
+// All of it rests on one move: a site, which is part of an expression's value in a scope, hops to the
+// site that gives it that value, through references, module boundaries and plain containers.
+package explain
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/explain/hole"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+// Host is what an explainer needs from the view that shows its answers.
+type Host struct {
+	// Holes writes the tokens for unknowns and secrets.
+	Holes *hole.Table
+	// Reveal is set if secrets are to be treated as any other value.
+	Reveal bool
+	// Stored gives an instance's value in the state as it was given, or null.
+	Stored func(addrs.ResourceInstance) cty.Value
+	// Unhash finds the text behind a stored hash.
+	Unhash func(hash string) (string, bool)
+	// HoldsSecret reports whether a text has a known secret in it.
+	HoldsSecret func(string) bool
+}
+
+// Explainer answers questions about one plan. It is not safe for concurrent use.
+type Explainer struct {
+	Host
+	plan   *plan.Plan
+	result *eval.Result
+
+	changes, drift map[string]*plan.Change
+	data           map[string]*plan.DataResult
+
+	modules   map[*eval.Module]*scope
+	callers   map[*eval.Module]*scope
+	instances map[*eval.Instance]*scope
+
+	// leaks is nil if no provider in the plan drops a mark.
+	leaks *finder[site, siteKey]
+}
+
+// New makes an explainer. For a plan with no evaluation, it finds nothing.
+func New(planned *plan.Plan, host Host) *Explainer {
+	e := &Explainer{
+		Host: host, plan: planned, result: planned.Evaluation,
+		changes: currentObjects(planned.Changes), drift: currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
+		modules: map[*eval.Module]*scope{}, callers: map[*eval.Module]*scope{}, instances: map[*eval.Instance]*scope{},
+	}
+	for _, result := range planned.Data {
+		e.data[result.Addr.String()] = result
+	}
+	e.watchForLeaks()
+	return e
+}
+
+func currentObjects(changes []*plan.Change) map[string]*plan.Change {
+	byAddress := make(map[string]*plan.Change, len(changes))
+	for _, change := range changes {
+		if change.Deposed == "" {
+			byAddress[change.Addr.String()] = change
+		}
+	}
+	return byAddress
+}
+
+func (e *Explainer) instance(addr addrs.ResourceInstance) *eval.Instance {
+	if e.result == nil {
+		return nil
+	}
+	return e.result.Instance(addr)
+}

@@ -1,0 +1,210 @@
+package explain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+)
+
+// Subject is a resource instance or, if Output is set, an output of the root module.
+type Subject struct {
+	Instance addrs.ResourceInstance
+	Output   string
+}
+
+// Text is one string, number or bool that a configuration gives a subject.
+type Text struct {
+	// Path is where it stands in the subject. Within a set of blocks it is nil.
+	Path []addrs.Key
+	// Value is the value itself.
+	Value document.Value
+	// Shown has a token for each part that is unknown or secret.
+	Shown string
+}
+
+// DropsMarks reports whether values that carry no mark may still be made from secrets.
+func (e *Explainer) DropsMarks() bool { return e.leaks != nil }
+
+// argumentsIn lists an instance's arguments under one name, or an output's one value.
+func (e *Explainer) argumentsIn(subject Subject, name string) []argument {
+	if subject.Output == "" {
+		return e.arguments(e.instance(subject.Instance), name)
+	}
+	if e.result == nil || e.result.Root.Config.Outputs[subject.Output] == nil {
+		return nil
+	}
+	return []argument{{site: site{scope: e.moduleScope(e.result.Root), expr: e.result.Root.Config.Outputs[subject.Output].Value}}}
+}
+
+// Texts renders the values under one top-level argument that are unknown or made from secrets.
+func (e *Explainer) Texts(subject Subject, name string) []Text {
+	var texts []Text
+	for _, written := range e.argumentsIn(subject, name) {
+		written.leaves(func(leaf argument) {
+			value := document.FromCty(leaf.value())
+			if value.Kind == document.Null || (value.IsKnown() && !e.isSecret(leaf.site)) {
+				return
+			}
+			if leaf.inSet {
+				leaf.within = nil
+			}
+			if !value.HasItems() {
+				texts = append(texts, Text{leaf.within, value, e.render(leaf.site)})
+			}
+			for _, item := range value.Items {
+				// The items of a set cannot be told apart, so each is taken to be what makes it secret.
+				if !item.HasItems() && item.Kind != document.Unknown && value.IsKnown() {
+					texts = append(texts, Text{Value: item, Shown: e.Holes.Hide(item.Text)})
+				}
+			}
+		})
+	}
+	return texts
+}
+
+var hashFunctions = []string{"md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"}
+
+// Unhashed finds, under one top-level argument, the text that a provider or a function turned into a hash.
+func (e *Explainer) Unhashed(subject Subject, name string, digest document.Digest) (shown string, found bool) {
+	for _, written := range e.argumentsIn(subject, name) {
+		written.leaves(func(leaf argument) {
+			s := leaf.site
+			if end, concealedBy := e.narrow(s); concealedBy == "" {
+				if function, args := callAt(end); slices.Contains(hashFunctions, function) {
+					s = args[0]
+				}
+			}
+			if !found && slices.Contains(digest.Like(s.text()), digest) {
+				shown, found = e.render(s), true
+			}
+		})
+	}
+	return shown, found
+}
+
+// ErrNoConfiguration is the error for a question that only a configuration can answer.
+var ErrNoConfiguration = errors.New("this plan does not hold its configuration")
+
+// Render gives the text at an address: a template resource, an output, a local or a resource's
+// attribute. The subject is set for a resource or a root output, with the path within it.
+func (e *Explainer) Render(address string) (Rendered, error) {
+	if e.result == nil {
+		return Rendered{}, ErrNoConfiguration
+	}
+	if strings.Contains(address, "#") {
+		for _, template := range e.Templates() {
+			if template.ID == address {
+				return Rendered{Subject: template.Subject, Path: template.Path, Shown: template.Result()}, nil
+			}
+		}
+	}
+	var rendered Rendered
+	s, err := e.siteAt(address, &rendered)
+	if err != nil {
+		return rendered, err
+	}
+	switch ty := s.value().Type(); {
+	case !s.exists():
+		return rendered, fmt.Errorf("%s has no value; check its name and keys", address)
+	case s.value().IsNull():
+		return rendered, fmt.Errorf("%s is null", address)
+	case !ty.IsPrimitiveType() && ty != cty.DynamicPseudoType:
+		return rendered, fmt.Errorf("%s is not a text but of type %s; name a string within it", address, ty.FriendlyName())
+	}
+	rendered.Shown = e.render(s)
+	return rendered, nil
+}
+
+// Rendered is the text at an address.
+type Rendered struct {
+	Subject Subject
+	Path    []addrs.Key
+	// Shown has a token for each part that is unknown or secret.
+	Shown string
+}
+
+func (e *Explainer) siteAt(address string, rendered *Rendered) (site, error) {
+	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	keys, ok := keysOf(traversal)
+	if diags.HasErrors() || !ok {
+		return site{}, fmt.Errorf("%q is not an address; write one such as aws_instance.web[0].user_data, local.script or output.inventory", address)
+	}
+	module, keys := e.enterModules(keys)
+	first, rest := cutName(keys)
+	if first == "output" {
+		first, rest = cutName(rest)
+		if module.Config.Outputs[first] == nil {
+			return site{}, fmt.Errorf("there is no output %q", first)
+		}
+	}
+	if output := module.Config.Outputs[first]; output != nil && (keys[0] != addrs.StringKey(first) || len(rest) == 0 || len(module.Addr) > 0) {
+		if len(module.Addr) == 0 {
+			rendered.Subject, rendered.Path = Subject{Output: first}, rest
+		} else if output.Sensitive || output.Ephemeral {
+			return e.referenceTo(e.result.Module(module.Addr[:len(module.Addr)-1]), append(callKeys(module), addrs.StringKey(first))).at(rest...), nil
+		}
+		return site{e.moduleScope(module), output.Value, rest}, nil
+	}
+	s := e.referenceTo(module, keys)
+	read := attributesAt(s)
+	if len(read) != 1 {
+		return s, nil
+	}
+	if read[0].isRendering() && len(read[0].path) == 0 && s.value().Type().IsObjectType() {
+		return s.at(addrs.StringKey("rendered")), nil
+	}
+	rendered.Subject, rendered.Path = Subject{Instance: read[0].instance.Addr}, read[0].path
+	if written, ok := e.written(read[0].instance, read[0].path...); ok && !written.value().IsNull() {
+		return written, nil
+	}
+	return s, nil
+}
+
+// enterModules follows the module calls at the start of an address.
+func (e *Explainer) enterModules(keys []addrs.Key) (*eval.Module, []addrs.Key) {
+	module := e.result.Root
+	for {
+		word, rest := cutName(keys)
+		name, rest := cutName(rest)
+		call := module.Config.Calls[name]
+		if word != "module" || call == nil {
+			return module, keys
+		}
+		key, rest, _ := cutInstanceKey(call.Count, call.ForEach, rest)
+		child := module.Child(name, key)
+		if child == nil || len(rest) == 0 {
+			return module, keys
+		}
+		module, keys = child, rest
+	}
+}
+
+func callKeys(module *eval.Module) []addrs.Key {
+	step := module.Addr[len(module.Addr)-1]
+	keys := []addrs.Key{addrs.StringKey("module"), addrs.StringKey(step.Name), step.Key}
+	return slices.DeleteFunc(keys, func(key addrs.Key) bool { return key == nil })
+}
+
+// referenceTo makes up a reference in a module. Its first key is a name.
+func (e *Explainer) referenceTo(module *eval.Module, keys []addrs.Key) site {
+	root, rest := cutName(keys)
+	traversal := hcl.Traversal{hcl.TraverseRoot{Name: root}}
+	for _, key := range rest {
+		// Only the names that spell the declaration need be attributes. An index reads any other.
+		if name, ok := key.(addrs.StringKey); ok && (len(traversal) == 1 || (len(traversal) == 2 && root == "data")) {
+			traversal = append(traversal, hcl.TraverseAttr{Name: string(name)})
+		} else {
+			traversal = append(traversal, hcl.TraverseIndex{Key: key.Value()})
+		}
+	}
+	return site{scope: e.moduleScope(module), expr: &hclsyntax.ScopeTraversalExpr{Traversal: traversal}}
+}

@@ -1,0 +1,359 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+// maxTraceVisits bounds the work for one argument. A trace that reaches it ends at what it has found.
+const maxTraceVisits = 5000
+
+const anyExpression = "the expression"
+
+// Step is one link of a trace. The steps of a trace are a tree in reading order.
+type Step struct {
+	Depth   int
+	Subject string
+	Place   hcl.Range
+	// Before and After are nil where a value cannot be told, or may not be shown.
+	Before, After *document.Value
+	Note          string
+	// Change is set if the step is another object's change.
+	Change *plan.Change
+	// IsOrigin is set where the trace ends. IsCertain is set if that origin is known to have changed or
+	// to be unknown; otherwise it is one of several that could have.
+	IsOrigin, IsCertain bool
+	// IsCircumstance is set on an origin that is no edit of the configuration, such as a taint.
+	IsCircumstance bool
+}
+
+// suspect is a value that may be why an argument differs from what the state holds.
+type suspect struct {
+	site
+	// before is its old value, if the state tells.
+	before *document.Value
+	// parent is the position of the step that it feeds, or -1.
+	parent int
+	// isCertain is set while nothing else could explain the difference.
+	isCertain bool
+	// isPrivate is set once old values may be parts of secrets, and isConcealed once new ones are secrets.
+	isPrivate, isConcealed bool
+}
+
+// then is the suspect that gives this one its value, whole or in part.
+func (s suspect) then(next site, before *document.Value) suspect {
+	s.site, s.before = next, before
+	return s
+}
+
+// maybe is one of several that could be behind this one, with nothing to tell its old value.
+func (s suspect) maybe(next site) suspect {
+	s.site, s.before, s.isCertain = next, nil, false
+	return s
+}
+
+// tracer follows one argument back. Its steps are in the order of a depth-first search.
+type tracer struct {
+	*Explainer
+	steps   []Step
+	parents []int
+	seen    map[siteKey]bool
+}
+
+func (e *Explainer) trace(start ...suspect) []Step {
+	t := tracer{Explainer: e, seen: map[siteKey]bool{}}
+	pending := slices.Clone(start)
+	slices.Reverse(pending)
+	for len(pending) > 0 && len(t.seen) < maxTraceVisits {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if t.seen[next.key()] || next.isUnchanged() {
+			continue
+		}
+		t.seen[next.key()] = true
+		next.isPrivate = next.isPrivate || t.holdsSecret(next)
+		further := t.visit(next)
+		slices.Reverse(further)
+		pending = append(pending, further...)
+	}
+	return t.leadingToOrigins()
+}
+
+func (s suspect) isUnchanged() bool {
+	return s.before != nil && IsAlike(*s.before, document.FromCty(s.value()))
+}
+
+// IsAlike compares as a conversion would: 80 is "80", a list is the set of its items, and null is absent.
+func IsAlike(a, b document.Value) bool {
+	switch {
+	case a.Kind == document.Unknown || b.Kind == document.Unknown:
+		return false
+	case !a.HasItems() && !b.HasItems():
+		return a.Text == b.Text
+	case a.HasNames() && b.HasNames():
+		return !slices.ContainsFunc(slices.Concat(a.Names, b.Names), func(name string) bool { return !IsAlike(a.Get(name), b.Get(name)) })
+	case a.Kind == document.Set || b.Kind == document.Set:
+		return document.Unordered(a).Equal(document.Unordered(b))
+	}
+	return a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, IsAlike)
+}
+
+func (t *tracer) holdsSecret(s suspect) bool {
+	return !t.Reveal && s.before != nil && (t.isSecret(s.site) || s.before.Contains(func(item document.Value) bool {
+		return item.Sensitive || t.HoldsSecret(item.Text)
+	}))
+}
+
+// add notes a step, and gives the suspect as one that feeds it.
+func (t *tracer) add(s suspect, step Step) suspect {
+	t.steps, t.parents = append(t.steps, step), append(t.parents, s.parent)
+	s.parent = len(t.steps) - 1
+	return s
+}
+
+// end notes an origin, with its values.
+func (t *tracer) end(s suspect, step Step) []suspect {
+	step.IsOrigin, step.IsCertain = true, step.IsCertain || s.isCertain
+	if !s.isConcealed && !t.isSecret(s.site) {
+		if step.After = new(document.FromCty(s.value())); !s.isPrivate && s.isCertain {
+			step.Before = s.before
+		}
+	}
+	t.add(s, step)
+	return nil
+}
+
+// leadingToOrigins drops the steps behind which nothing was found, and sets the depths.
+func (t *tracer) leadingToOrigins() []Step {
+	isKept := make([]bool, len(t.steps))
+	if slices.ContainsFunc(t.steps, func(step Step) bool { return step.IsCertain }) {
+		// Any expression might have been edited; that is worth saying only while nothing better is known.
+		for i, step := range t.steps {
+			t.steps[i].IsOrigin = step.IsOrigin && (step.IsCertain || step.Subject != anyExpression)
+		}
+	}
+	for i, step := range slices.Backward(t.steps) {
+		if isKept[i] = isKept[i] || step.IsOrigin; isKept[i] && t.parents[i] >= 0 {
+			isKept[t.parents[i]] = true
+		}
+	}
+	var kept []Step
+	for i := range t.steps {
+		if t.parents[i] >= 0 {
+			t.steps[i].Depth = t.steps[t.parents[i]].Depth + 1
+		}
+		if isKept[i] {
+			kept = append(kept, t.steps[i])
+		}
+	}
+	return kept
+}
+
+func (t *tracer) visit(s suspect) []suspect {
+	if next, ok := t.hop(s.site); ok {
+		return t.pass(s, next)
+	}
+	if isConstant(s.expr) {
+		return t.end(s, Step{Subject: "the value written", Place: s.place()})
+	}
+	for _, attempt := range []func(suspect) ([]suspect, bool){t.members, t.reference, t.text, t.decoded} {
+		if further, ok := attempt(s); ok {
+			return further
+		}
+	}
+	return t.guess(s)
+}
+
+func (t *tracer) pass(s suspect, next hop) []suspect {
+	s.isConcealed = s.isConcealed || (next.conceals && !t.Reveal)
+	if next.name != "" {
+		step := Step{Subject: next.name, Place: next.place}
+		if isConstant(next.to.expr) {
+			step.Place = t.literalPlace(next.to)
+			return t.end(s, step)
+		}
+		s = t.add(s, step)
+	}
+	var further []suspect
+	for _, selector := range next.selectors {
+		// An unknown is explained by where it comes from, whatever chose it.
+		if s.value().IsWhollyKnown() && !isConstant(selector.expr) && selector.exists() && !isInstanceKey(selector) {
+			further = append(further, s.maybe(selector))
+		}
+	}
+	s.isCertain = s.isCertain && len(further) == 0
+	return append([]suspect{s.then(next.to, s.before)}, further...)
+}
+
+// literalPlace finds where the part of a constant that a site means is written.
+func (t *tracer) literalPlace(s site) hcl.Range {
+	end, _ := t.narrow(s)
+	return end.place()
+}
+
+// guess takes each input of a computed value to be a suspect or, if some are unknown, each of those.
+func (t *tracer) guess(s suspect) []suspect {
+	var known, unknown []suspect
+	for _, input := range t.inputs(s.site) {
+		if isConstant(input.expr) || !input.exists() {
+			continue
+		}
+		if input.value().IsWhollyKnown() {
+			known = append(known, s.maybe(input))
+		} else {
+			unknown = append(unknown, s.then(input, nil))
+		}
+	}
+	if function, _ := callAt(s.site); !s.value().IsWhollyKnown() {
+		if len(unknown) == 0 {
+			return t.end(s, Step{Subject: nameOf(s.site), Place: s.place(), Note: "not known before the apply", IsCircumstance: true, IsCertain: true})
+		}
+		return unknown
+	} else if function == "templatefile" || function == "templatestring" {
+		return known
+	}
+	// What is written here may be the edit, as much as anything that it reads.
+	if s.before != nil {
+		t.add(s, Step{Subject: anyExpression, Place: s.place(), IsOrigin: true, IsCertain: s.isCertain && len(known) == 0})
+	}
+	return known
+}
+
+// members follows the items in which two collections differ.
+func (t *tracer) members(s suspect) ([]suspect, bool) {
+	items := t.items(s.site)
+	if items == nil || s.before == nil || s.before.Kind == document.Set {
+		return nil, false
+	}
+	after := document.FromCty(s.value())
+	isRemoved := func(name string) bool {
+		return after.Get(name).Kind == document.Null && s.before.Get(name).Kind != document.Null
+	}
+	if slices.ContainsFunc(s.before.Names, isRemoved) || (s.before.Kind == document.List && len(s.before.Items) != len(items)) {
+		return nil, false
+	}
+	further := make([]suspect, len(items))
+	for i, item := range items {
+		further[i] = s.then(item, new(s.before.At(item.path[len(item.path)-1])))
+	}
+	return further, true
+}
+
+// Trace follows the value at a path in a change back to what made it differ, or makes it unknown.
+func (e *Explainer) Trace(change *plan.Change, path []addrs.Key) []Step {
+	instance := e.instance(change.Addr)
+	name, _ := cutName(path)
+	if instance == nil || name == "" {
+		return nil
+	}
+	if drift := e.drift[change.Addr.String()]; drift != nil && drift.Action == plan.Update && e.isRestored(change, drift, path) {
+		return []Step{{Subject: change.Addr.String() + formatKeys(path), Note: "was changed outside", IsCircumstance: true, IsOrigin: true, IsCertain: true}}
+	}
+	before := document.FromCty(change.Before)
+	var suspects []suspect
+	for _, written := range e.arguments(instance, name) {
+		shared := min(len(path), len(written.within))
+		if !written.inSet && !slices.Equal(written.within[:shared], path[:shared]) {
+			continue
+		}
+		start := suspect{site: written.site, parent: -1, isCertain: true}
+		if deeper := written.at(path[shared:]...); deeper.exists() && !written.inSet {
+			start.site, written.within = deeper, slices.Concat(written.within, path[shared:])
+		}
+		if start, ok := e.compare(start, change, before, written); ok {
+			suspects = append(suspects, start)
+		}
+	}
+	return e.trace(suspects...)
+}
+
+// isRestored reports whether a change only puts back what has drifted.
+func (e *Explainer) isRestored(change, drift *plan.Change, path []addrs.Key) bool {
+	stored := ValueAt(document.FromCty(drift.Before), path)
+	return !stored.Equal(ValueAt(document.FromCty(drift.After), path)) && stored.Equal(ValueAt(document.FromCty(change.After), path))
+}
+
+// compare gives an argument its old value. It reports false if the argument cannot be to blame.
+func (e *Explainer) compare(start suspect, change *plan.Change, before document.Value, written argument) (suspect, bool) {
+	switch {
+	case before.Kind == document.Null || change.Action == plan.Read:
+		return start, !start.value().IsWhollyKnown()
+	case written.inSet:
+		return start.maybe(start.site), !isAmong(document.FromCty(start.value()), before, written.within)
+	}
+	old, planned := ValueAt(before, written.within), ValueAt(document.FromCty(change.After), written.within)
+	if old.Equal(planned) {
+		return start, false
+	}
+	if _, isHash := document.ParseDigest(old.Text); isHash && !isHashing(start.site) {
+		text, ok := e.Unhash(old.Text)
+		if !ok {
+			return start, true
+		}
+		old.Text = text
+	}
+	start.before = &old
+	return start, true
+}
+
+// isHashing reports whether an argument is itself a hash, rather than a text that a provider stores as one.
+func isHashing(s site) bool {
+	_, ok := document.ParseDigest(s.text())
+	return ok
+}
+
+// isAmong reports whether any block of a set had a value, at a path whose positions mean nothing.
+func isAmong(value, within document.Value, path []addrs.Key) bool {
+	if len(path) == 0 {
+		return IsAlike(within, value)
+	}
+	if _, isPosition := path[0].(addrs.IntKey); isPosition {
+		return slices.ContainsFunc(within.Items, func(item document.Value) bool { return isAmong(value, item, path[1:]) })
+	}
+	return isAmong(value, within.At(path[0]), path[1:])
+}
+
+// ValueAt follows a path, which may lead into the only block of a set.
+func ValueAt(value document.Value, path []addrs.Key) document.Value {
+	for _, key := range path {
+		if value.Kind == document.Unknown {
+			break
+		}
+		if value.Kind == document.Set {
+			value.Kind = document.List
+		}
+		value = value.At(key)
+	}
+	return value
+}
+
+// TraceRepetition follows the count or for_each that no longer has an instance.
+func (e *Explainer) TraceRepetition(change *plan.Change) []Step {
+	if e.result == nil {
+		return nil
+	}
+	module := e.result.Root
+	var repetition hcl.Expression
+	for _, step := range change.Addr.Module {
+		child := module.Child(step.Name, step.Key)
+		if call := module.Config.Calls[step.Name]; child == nil && call != nil {
+			repetition = call.Expr()
+		}
+		if child == nil {
+			break
+		}
+		module = child
+	}
+	if block := module.Config.Resources[change.Addr.Resource]; block != nil && len(module.Addr) == len(change.Addr.Module) {
+		repetition = block.Expr()
+	}
+	if repetition == nil {
+		return nil
+	}
+	return e.trace(suspect{site: site{scope: e.moduleScope(module), expr: repetition}, parent: -1, isCertain: true})
+}

@@ -1,0 +1,222 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/explain/hole"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/provider/inferred"
+)
+
+// rendering is a template with its row.
+type rendering struct {
+	*explain.Template
+	row TemplateRow
+}
+
+// Templates lists each template that reaches a resource or an output, once for each value that it reaches.
+func (v *View) Templates() []TemplateRow {
+	if v.renderings != nil {
+		return v.templateRows
+	}
+	v.renderings = map[string]rendering{}
+	for _, template := range v.explainer().Templates() {
+		row := TemplateRow{
+			ID: Clean(template.ID), Address: Clean(template.Address), Kind: template.Kind,
+			Name: v.phrase(template.Name), Place: placeOf(template.Place), Action: NoOp,
+		}
+		if before, after, ok := v.sidesAt(template.Subject, template.Path); ok && before.Kind == document.Null {
+			row.Action = Create
+		} else if ok && !before.Equal(after) {
+			row.Action = Update
+		}
+		row.Holes, _ = v.holes.Count(template.Result())
+		v.templateRows, v.renderings[row.ID] = append(v.templateRows, row), rendering{template, row}
+	}
+	return v.templateRows
+}
+
+func (v *View) subjectOf(of explain.Subject) (subject, bool) {
+	v.Overview()
+	id := "output." + Clean(of.Output)
+	if of.Output == "" {
+		id = rowID(of.Instance, "")
+	}
+	s, ok := v.subjects[id]
+	return s, ok
+}
+
+// sidesAt gives the old and the planned value at a path, each sensitive if the plan takes it to be.
+func (v *View) sidesAt(of explain.Subject, path []addrs.Key) (before, after document.Value, ok bool) {
+	s, ok := v.subjectOf(of)
+	switch {
+	case !ok:
+		return before, after, false
+	case s.output != nil:
+		before, after = document.FromCty(s.output.Before), document.FromCty(s.output.After)
+		before.Sensitive, after.Sensitive = s.output.BeforeSensitive, s.output.AfterSensitive
+	default:
+		change := v.asChange(s)
+		name, old := change.Addr.Resource.Type, change.Before
+		if s.data != nil || change.Action == plan.Read {
+			old = v.stored(change.Addr)
+		}
+		before, after = *cmp.Or(shown(old, name, change.Type), &before), *cmp.Or(shown(change.After, name, change.Type), &after)
+	}
+	return explain.ValueAt(before, path), explain.ValueAt(after, path), true
+}
+
+// Template opens one of the Templates.
+func (v *View) Template(id string) (*Template, bool) {
+	v.Templates()
+	found, ok := v.renderings[id]
+	if !ok {
+		return nil, false
+	}
+	d := differ{masker: v.masker}
+	template := &Template{Row: found.row, Source: d.whole(found.Source()), Result: d.whole(v.readable(found.Result()))}
+	if v.isConcealed(found.Subject, found.Path) {
+		template.Source, template.Result = nil, []Line{{Action: NoOp, New: 1, Text: secretText()}}
+		return template, true
+	}
+	variables := found.Variables()
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		template.Variables = append(template.Variables, d.value(nil, new(variables[name]), spot{name: v.phrase(name)})...)
+	}
+	settle(template.Variables)
+	if s, ok := v.subjectOf(found.Subject); ok && found.row.Action == Update {
+		before, after, _ := v.sidesAt(found.Subject, found.Path)
+		template.Diff = &v.differFor(s).value(&before, &after, spot{path: found.Path})[0]
+	}
+	return template, true
+}
+
+// isConcealed reports whether a value is sensitive by where it stands, whatever it is made from: in a
+// sensitive output, or in an argument that its provider calls sensitive.
+func (v *View) isConcealed(of explain.Subject, path []addrs.Key) bool {
+	s, ok := v.subjectOf(of)
+	switch {
+	case !ok || v.reveal:
+		return false
+	case s.output != nil:
+		return s.output.AfterSensitive
+	}
+	ty := v.asChange(s).Type
+	if ty == nil || ty.Schema == nil {
+		return false
+	}
+	block := ty.Schema
+	for _, key := range path {
+		name, isName := key.(addrs.StringKey)
+		if attribute := block.Attributes[string(name)]; attribute != nil && (attribute.Sensitive || attribute.WriteOnly) {
+			return true
+		}
+		if isName && ty.Open && inferred.LooksSecret(string(name)) {
+			return true
+		}
+		if nested := block.Child(string(name)); nested != nil {
+			block = nested.Block
+		}
+	}
+	return false
+}
+
+// whole draws a text with nothing to compare it with.
+func (d *differ) whole(text string) []Line {
+	node := d.lineDiff(nil, new(d.secrets().Mask(text)), spot{})
+	nodes := []Node{node}
+	settle(nodes)
+	return nodes[0].Lines
+}
+
+// readable takes the encodings off a text that has holes under them.
+func (v *View) readable(text string) string {
+	for gap := v.holes.Whole(text); gap != nil && gap.Encoding != ""; gap = v.holes.Whole(text) {
+		text = gap.Inner
+	}
+	return text
+}
+
+// Render gives the bytes of the text at an address, or of the template with that ID. Unless partial
+// is set, a part that is unknown or secret is an error. A partial text is given decoded.
+func (v *View) Render(address string, partial bool) ([]byte, error) {
+	rendered, err := v.explainer().Render(address)
+	if err != nil {
+		return nil, fmt.Errorf("nothing to render: %w", err)
+	}
+	text := v.mask(rendered.Shown)
+	if v.isConcealed(rendered.Subject, rendered.Path) {
+		text = v.holes.Hide(text)
+	}
+	unknowns, secrets := v.holes.Count(text)
+	switch {
+	case partial:
+		return []byte(v.spell(v.readable(text))), nil
+	case unknowns > 0:
+		return nil, fmt.Errorf("%s is not wholly known: it waits for %s. Add -partial to print it with holes",
+			Clean(address), strings.Join(slices.Compact(slices.Sorted(slices.Values(v.unknownsIn(text)))), ", "))
+	case secrets > 0:
+		return nil, fmt.Errorf("%s holds a sensitive value. Add -show-sensitive to print it, or -partial to print it masked", Clean(address))
+	}
+	return []byte(text), nil
+}
+
+func (v *View) unknownsIn(text string) []string {
+	var names []string
+	for _, gap := range v.holes.Pieces(text) {
+		switch {
+		case gap == nil:
+		case gap.Encoding != "":
+			names = append(names, v.unknownsIn(gap.Inner)...)
+		case gap.Kind != hole.Secret && !slices.Contains([]string{"else", "endif", "endfor"}, gap.Name):
+			names = append(names, v.holeSpan(*gap).Text)
+		}
+	}
+	return names
+}
+
+// configuredTexts finds, for a differ, the texts that the configuration gives a subject.
+func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Value) (string, bool) {
+	type index struct{ byPath, byValue map[string]string }
+	byArgument := map[string]index{}
+	return func(path []addrs.Key, planned document.Value) (string, bool) {
+		isUnknown := planned.Kind == document.Unknown
+		if (!isUnknown && (v.reveal || (!planned.Sensitive && !v.explainer().DropsMarks()))) || v.isConcealed(of, path) {
+			return "", false
+		}
+		name := argumentOf(of, path)
+		texts, ok := byArgument[name]
+		if !ok {
+			texts = index{map[string]string{}, map[string]string{}}
+			for _, text := range v.explainer().Texts(of, name) {
+				if text.Value.Kind != document.Unknown {
+					texts.byValue[text.Value.Text] = text.Shown
+				} else if text.Path != nil || of.Output != "" {
+					texts.byPath[fmt.Sprint(text.Path)] = text.Shown
+				}
+			}
+			byArgument[name] = texts
+		}
+		text, ok := texts.byValue[planned.Text]
+		if isUnknown {
+			text, ok = texts.byPath[fmt.Sprint(path)]
+		}
+		return text, ok
+	}
+}
+
+// argumentOf names the top-level argument in which a path lies. An output has none.
+func argumentOf(of explain.Subject, path []addrs.Key) string {
+	if of.Output != "" || len(path) == 0 {
+		return ""
+	}
+	name, _ := path[0].(addrs.StringKey)
+	return string(name)
+}
