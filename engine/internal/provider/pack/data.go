@@ -1,0 +1,63 @@
+package pack
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/provider/inferred"
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/provider/pack/rules"
+	"github.com/planlens/planlens/engine/internal/schema"
+)
+
+// sameArguments reports whether a data source's stored result was read with these arguments.
+func sameArguments(block *format.Block, stored, config cty.Value) bool {
+	for name, field := range block.Fields {
+		old, written := format.Attribute(stored, name), format.Attribute(config, name)
+		if field.IsArgument() && name != "timeouts" && !sameArgument(name, field, old, written) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameArgument(name string, field *format.Field, old, written cty.Value) bool {
+	switch {
+	case !written.IsKnown():
+		return false
+	case written.IsNull():
+		return field.Computed || format.IsBlank(old) || rules.MayBeDataDefault(name, old)
+	case format.IsBlank(written) && format.IsBlank(old):
+		return true
+	case field.Block != nil:
+		return sameBlocks(field, field.Objects(old), field.Objects(written))
+	case field.Computed && written.Type().IsMapType():
+		// A read replaces the tags that it looks for with all that it finds.
+		return holds(old, written)
+	case written.Type().Equals(old.Type()):
+		return written.RawEquals(old)
+	default:
+		return inferred.Satisfies(old, written)
+	}
+}
+
+func holds(whole, part cty.Value) bool {
+	for key, element := range part.Elements() {
+		if whole.IsNull() || whole.HasIndex(key).False() || !whole.Index(key).RawEquals(element) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameBlocks(field *format.Field, stored, written []cty.Value) bool {
+	for _, object := range written {
+		at := slices.IndexFunc(stored, func(old cty.Value) bool { return sameArguments(field.Block, old, object) })
+		if at < 0 || (at > 0 && field.Nesting != schema.NestingSet) {
+			return false
+		}
+		stored = slices.Delete(stored, at, at+1)
+	}
+	return len(stored) == 0
+}

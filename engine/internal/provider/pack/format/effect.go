@@ -1,0 +1,97 @@
+package format
+
+import "strings"
+
+// Effect is what the change of one field does to its object.
+type Effect string
+
+// The effects.
+const (
+	Ignored    Effect = "i"
+	Updates    Effect = "u"
+	NotLearned Effect = "?"
+	Replaces   Effect = "r"
+)
+
+const byGravity = string(Ignored + Updates + NotLearned + Replaces)
+
+// Gravest gives the effect that several have together.
+func Gravest(effects ...Effect) Effect {
+	gravest := Ignored
+	for _, effect := range effects {
+		if strings.Index(byGravity, string(effect)) > strings.Index(byGravity, string(gravest)) {
+			gravest = effect
+		}
+	}
+	return gravest
+}
+
+// Agreed gives the effect of a change that is one of several, it is not known which.
+func Agreed(effects ...Effect) Effect {
+	gravest := Gravest(effects...)
+	for _, effect := range effects {
+		if gravest == Replaces && effect != Replaces {
+			return NotLearned
+		}
+	}
+	return gravest
+}
+
+// Transition is a kind of change.
+type Transition int
+
+const (
+	// Set gives a value to a field that had none, or adds a block.
+	Set Transition = iota
+	// Unset leaves a field out, or removes a block.
+	Unset
+	// Raise turns false to true, or makes a number, a version or a collection greater.
+	Raise
+	// Lower does the opposite.
+	Lower
+	// Obscure gives a field a value that is not known.
+	Obscure
+
+	// Transitions is their number.
+	Transitions
+)
+
+// Effects holds one effect for each transition, in their order.
+type Effects string
+
+// Always gives the effects of a field whose every change does the same.
+func Always(effect Effect) Effects { return Effects(strings.Repeat(string(effect), int(Transitions))) }
+
+// Of gives the effect of one transition.
+func (e Effects) Of(transition Transition) Effect {
+	if int(transition) < len(e) && strings.Contains(byGravity, string(e[transition])) {
+		return Effect(e[transition : transition+1])
+	}
+	return NotLearned
+}
+
+// With gives the effects with one of them changed.
+func (e Effects) With(transition Transition, effect Effect) Effects {
+	all := (e + Always(NotLearned))[:Transitions]
+	return all[:transition] + Effects(effect) + all[transition+1:]
+}
+
+// Coverage counts the arguments of a type at every depth, and those whose every change has a known effect.
+func (t *Type) Coverage() (arguments, learned int) { return t.Root.coverage() }
+
+func (b *Block) coverage() (arguments, learned int) {
+	for name, field := range b.Fields {
+		switch {
+		// The plugin SDK calls these two optional, though nobody sets them.
+		case !field.IsArgument() || field.WriteOnly || (field.Computed && (name == "id" || name == "tags_all")):
+		case field.Block != nil:
+			inner, innerLearned := field.Block.coverage()
+			arguments, learned = arguments+inner, learned+innerLearned
+		case len(field.Effects) == int(Transitions) && !strings.Contains(string(field.Effects), string(NotLearned)):
+			arguments, learned = arguments+1, learned+1
+		default:
+			arguments++
+		}
+	}
+	return arguments, learned
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+)
+
+var aws = []Rule{
+	{"default tags", nil, defaultTags},
+	{"container definitions", types("ecs_task_definition"), containerDefinitions},
+	{"hashed user data", types("instance spot_instance_request"), except("user_data", sameText(isHashOf))},
+	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
+	{"default template version", types("launch_template"), defaultTemplateVersion},
+	{"network load balancer", types("lb alb"), networkLoadBalancer},
+	{"table keys", types("dynamodb_table"), tableKeys},
+}
+
+// defaultTags works out tags_all.
+func defaultTags(change *predict.Change) {
+	if !derives(change, "tags_all", "tags") {
+		return
+	}
+	tags := format.Attribute(change.Config, "tags")
+	all, known := merged(lookUp(change.Provider, "default_tags", "tags"), tags)
+	maps.DeleteFunc(all, func(key, _ string) bool { return isIgnoredTag(change.Provider, key) })
+	own, _ := merged(tags)
+	creates := change.Prior.IsNull()
+	retagged := !maps.Equal(own, labelsAt(change.Prior, "tags"))
+	switch {
+	case !known:
+		derive(change, "tags_all", "tags", unknownLabels)
+	case change.Type.Strict:
+		derive(change, "tags_all", "tags", all.value())
+	case len(all) == 0 && (creates || !retagged):
+		// It is then left as any computed attribute is.
+	case all.hasEmpty() && (retagged && own.hasEmpty() || !retagged && !maps.Equal(all, labelsAt(change.Prior, "tags_all"))):
+		derive(change, "tags_all", "tags", unknownLabels)
+	default:
+		derive(change, "tags_all", "tags", all.value())
+	}
+}
+
+func isIgnoredTag(block cty.Value, key string) bool {
+	return slices.ContainsFunc(elements(lookUp(block, "ignore_tags", "keys")), func(ignored cty.Value) bool {
+		return text(ignored) == key
+	}) || slices.ContainsFunc(elements(lookUp(block, "ignore_tags", "key_prefixes")), func(prefix cty.Value) bool {
+		return text(prefix) != "" && strings.HasPrefix(key, text(prefix))
+	})
+}
+
+// isHashOf knows the states that version 5 wrote, which hold a hash where version 6 keeps the text.
+func isHashOf(stored, written string) bool {
+	hash, _ := spelling.Store("sha1-decoded", written)
+	return stored == hash
+}
+
+var armInstance = regexp.MustCompile(`^(a1|[a-z]+\d+g[a-z]*|mac2[\w-]*|mac-m\w+)\.`)
+
+// changesArchitecture stands in for what the provider asks its API.
+func changesArchitecture(old, written string) bool {
+	return armInstance.MatchString(old) != armInstance.MatchString(written)
+}
+
+func defaultTemplateVersion(change *predict.Change) {
+	if text(lookUp(change.Config, "update_default_version")) == "true" {
+		change.Volatile = append(change.Volatile, "default_version")
+	}
+}
+
+// networkLoadBalancer cannot gain its first security group or lose its last, nor lose a subnet.
+func networkLoadBalancer(change *predict.Change) {
+	if text(lookUp(change.Prior, "load_balancer_type")) != "network" {
+		return
+	}
+	except("security_groups", predict.Exception{Effect: func(site predict.Site, _ format.Effect) format.Effect {
+		return verdict(format.IsBlank(site.Old) != format.IsBlank(site.New))
+	}})(change)
+	except("subnets subnet_mapping", predict.Exception{Effect: func(site predict.Site, _ format.Effect) format.Effect {
+		if !site.New.IsWhollyKnown() {
+			return format.Replaces
+		}
+		return verdict(slices.ContainsFunc(elements(site.Old), func(old cty.Value) bool {
+			return !slices.ContainsFunc(elements(site.New), func(kept cty.Value) bool { return keepsSubnet(old, kept) })
+		}))
+	}})(change)
+}
+
+func keepsSubnet(old, written cty.Value) bool {
+	if !written.Type().IsObjectType() {
+		return old.RawEquals(written)
+	}
+	for name, value := range written.AsValueMap() {
+		if !format.IsBlank(value) && !value.RawEquals(format.Attribute(old, name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// tableKeys covers the arguments that must name each other, which made-up values do not.
+func tableKeys(change *predict.Change) {
+	except("name hash_key range_key local_secondary_index", unlessLearned(format.Replaces))(change)
+	except("attribute global_secondary_index", unlessLearned(format.Updates))(change)
+}

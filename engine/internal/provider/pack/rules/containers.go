@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+)
+
+// containerDefinitions compares the JSON of an ECS task as ECS understands it.
+func containerDefinitions(change *predict.Change) {
+	ownsPorts := text(lookUp(change.Config, "network_mode")) == "awsvpc"
+	meaning := func(definitions string) string {
+		return spelling.Rewrite(definitions, func(document any) any {
+			containers, _ := tidied("", document).([]any)
+			for i, container := range containers {
+				containers[i] = withoutDefaults(container, ownsPorts)
+			}
+			return containers
+		})
+	}
+	exception := sameText(func(stored, written string) bool { return meaning(stored) == meaning(written) })
+	exception.Store = func(definitions string) string {
+		return spelling.Rewrite(definitions, func(document any) any { return tidied("", document) })
+	}
+	except("container_definitions", exception)(change)
+}
+
+// freeForm reports whether the keys within a field are the user's rather than those of ECS.
+func freeForm(field string) bool { return field == "options" || field == "dockerLabels" }
+
+// tidied drops nulls, spells field names as ECS does, and sorts the lists whose order it ignores.
+func tidied(field string, part any) any {
+	switch part := part.(type) {
+	case map[string]any:
+		if freeForm(field) {
+			return part
+		}
+		fields := map[string]any{}
+		for name, value := range part {
+			if name != "" && value != nil {
+				name = strings.ToLower(name[:1]) + name[1:]
+				fields[name] = tidied(name, value)
+			}
+		}
+		return fields
+	case []any:
+		for i := range part {
+			part[i] = tidied("element", part[i])
+		}
+		if field == "" || field == "environment" || field == "secrets" {
+			slices.SortStableFunc(part, func(a, b any) int { return cmp.Compare(nameOf(a), nameOf(b)) })
+		}
+	}
+	return part
+}
+
+func nameOf(part any) string {
+	fields, _ := part.(map[string]any)
+	name, _ := fields["name"].(string)
+	return name
+}
+
+func withoutDefaults(part any, ownsPorts bool) any {
+	container, _ := part.(map[string]any)
+	drop(container, map[string]any{"essential": true, "cpu": 0.0})
+	drop(container["healthCheck"], map[string]any{"interval": 30.0, "retries": 3.0, "timeout": 5.0})
+	mappings, _ := container["portMappings"].([]any)
+	for _, mapping := range mappings {
+		drop(mapping, map[string]any{"protocol": "tcp", "hostPort": 0.0})
+		fields, _ := mapping.(map[string]any)
+		if port, isNumber := fields["containerPort"].(float64); isNumber && ownsPorts {
+			drop(mapping, map[string]any{"hostPort": port})
+		}
+	}
+	for name, value := range container {
+		if list, isList := value.([]any); isList && len(list) == 0 {
+			delete(container, name)
+		}
+	}
+	return part
+}
+
+func drop(part any, defaults map[string]any) {
+	fields, _ := part.(map[string]any)
+	for name, fallback := range defaults {
+		if fields[name] == fallback {
+			delete(fields, name)
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package rules
+
+import (
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+)
+
+var kubernetes = []Rule{
+	{
+		"growing claim", types("persistent_volume_claim persistent_volume_claim_v1"),
+		except("spec.resources.requests", predict.Exception{Effect: resizesClaim}),
+	},
+}
+
+func resizesClaim(site predict.Site, _ format.Effect) format.Effect {
+	old, _ := merged(site.Old)
+	written, _ := merged(site.New)
+	order, ok := spelling.CompareQuantities(written["storage"], old["storage"])
+	if !ok {
+		return format.NotLearned
+	}
+	return verdict(order < 0)
+}
