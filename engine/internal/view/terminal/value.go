@@ -1,0 +1,9 @@
+package terminal
+
+import "github.com/planlens/planlens/engine/internal/view"
+
+// Value prints what View.Value gives.
+func (p *Printer) Value(node view.Node) error {
+	p.literal(node, "", "")
+	return p.finish()
+}

@@ -1,0 +1,19 @@
+package view
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/explain/document"
+)
+
+// Value shows the value of an expression as it is, undecoded, with all that the plan knows to be secret
+// masked. doubt is the address of what is not readable offline, if its unknowns hang on that.
+func (v *View) Value(value cty.Value, doubt string) Node {
+	d := &differ{masker: v.masker, verbatim: true}
+	if doubt != "" {
+		d.doubts = map[string]string{"": doubt}
+	}
+	nodes := d.value(nil, new(document.FromCty(value)), spot{})
+	settle(nodes)
+	return nodes[0]
+}
