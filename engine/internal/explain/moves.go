@@ -83,14 +83,14 @@ func matchRenames(deleted, created []*plan.Change) []rename {
 	taken := map[*plan.Change]bool{}
 	var renames []rename
 	for _, change := range created {
-		after := document.FromCty(change.After)
+		after := document.FromCty(change.Load().After)
 		names := telling(after)
 		index := indexes[strings.Join(names, " ")]
 		if index == nil {
 			index = map[string][]*plan.Change{}
 			indexes[strings.Join(names, " ")] = index
 			for _, old := range deleted {
-				for _, key := range likenesses(old.Addr, signature(document.FromCty(old.Before), names)) {
+				for _, key := range likenesses(old.Addr, signature(document.FromCty(old.Load().Before), names)) {
 					index[key] = append(index[key], old)
 				}
 			}
@@ -165,7 +165,7 @@ func (e *Explainer) shift(block string, instances []*plan.Change) (Hint, bool) {
 	}
 	befores, afters := make([]document.Value, len(instances)), make([]document.Value, len(instances))
 	for i, change := range instances {
-		befores[i], afters[i] = document.FromCty(change.Before), document.FromCty(change.After)
+		befores[i], afters[i] = document.FromCty(change.Load().Before), document.FromCty(change.Load().After)
 	}
 	for _, path := range stringPaths(afters[first], nil) {
 		hint := Hint{From: block, To: block, ShiftedBy: strings.TrimPrefix(formatKeys(path), ".")}

@@ -4,12 +4,36 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/planlens/planlens/engine/internal/addrs"
 )
 
+// Unread decodes a change's values, whole if keep is nil. Making cty values of a large plan takes
+// seconds in a browser, and a reader opens few of its changes.
+type Unread func(keep func(name string) bool) (before, after cty.Value)
+
+// Load sets Before and After, if they are not yet, and gives the change.
+func (c *Change) Load() *Change {
+	if c.Unread != nil {
+		c.Before, c.After = c.Unread(nil)
+		c.Unread = nil
+	}
+	return c
+}
+
+// Peek gives at least the parts of Before and After that are sensitive on either side, or that stand
+// under a name which keep accepts. Other members may be left out.
+func (c *Change) Peek(keep func(name string) bool) (before, after cty.Value) {
+	if c.Unread != nil {
+		return c.Unread(keep)
+	}
+	return c.Before, c.After
+}
+
 // IsValid reports whether an action that was read from a file is one of the known ones.
 func (a Action) IsValid() bool {
-	return slices.Contains([]Action{NoOp, Create, Read, Update, Delete, DeleteThenCreate, CreateThenDelete, Forget}, a)
+	return slices.Contains([]Action{NoOp, Create, Read, Update, Delete, DeleteThenCreate, CreateThenDelete, Forget, Open}, a)
 }
 
 // UnknownAction stands for a change, in another tool's plan, whose action is newer than planlens.

@@ -142,6 +142,8 @@ type Change struct {
 	Uncertainty Uncertainty
 	// Before and After carry sensitive marks, the schema's included. Each is null where there is no object.
 	Before, After cty.Value
+	// Unread is set on a change from plan JSON, and stands in for Before and After until Load is called.
+	Unread Unread
 	// ReplacePaths force the replacement; MayReplacePaths might.
 	ReplacePaths, MayReplacePaths []cty.Path
 	// Doubts gives, for each top-level argument that holds something not readable offline, the

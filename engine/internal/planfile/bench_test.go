@@ -12,6 +12,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/planfile"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -19,6 +21,7 @@ import (
 func largePlan() *plan.Plan {
 	p := &plan.Plan{Prior: state.New()}
 	by := addrs.ProviderInstance{ProviderConfig: addrs.ProviderConfig{Provider: addrs.DefaultProvider("aws")}}
+	ty := &provider.Type{Schema: &schema.Block{Attributes: map[string]*schema.Attribute{}}}
 	for i := range 10_000 {
 		attributes := map[string]cty.Value{
 			"password": cty.StringVal("secret").Mark(marks.Sensitive),
@@ -31,7 +34,10 @@ func largePlan() *plan.Plan {
 			attributes[fmt.Sprint("number_", j)] = cty.NumberIntVal(int64(i))
 			attributes[fmt.Sprint("unset_", j)] = cty.NullVal(cty.String)
 		}
-		change := &plan.Change{Provider: by, Action: plan.Update, Before: cty.ObjectVal(attributes), Addr: addrs.ResourceInstance{
+		for name, value := range attributes {
+			ty.Schema.Attributes[name] = &schema.Attribute{Type: value.Type()}
+		}
+		change := &plan.Change{Provider: by, Type: ty, Action: plan.Update, Before: cty.ObjectVal(attributes), Addr: addrs.ResourceInstance{
 			Module:   addrs.ModuleInstance{{Name: "app", Key: addrs.IntKey(i / 100)}},
 			Resource: addrs.Resource{Mode: addrs.Managed, Type: "aws_instance", Name: "web"}, Key: addrs.IntKey(i % 100),
 		}}

@@ -44,7 +44,7 @@ func fuzzEntry(f *testing.F, path, varied string, others ...string) {
 }
 
 func FuzzBinaryPlan(f *testing.F) {
-	fuzzEntry(f, tofu+"/plan.tfplan", "tfplan", "tfstate", "tfstate-prev")
+	fuzzEntry(f, tofu+"/plan.tfplan", "tfplan", "tfstate", "tfstate-prev", "tfconfig/modules.json")
 }
 
 func FuzzSavedPlan(f *testing.F) {

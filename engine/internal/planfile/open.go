@@ -4,6 +4,7 @@ package planfile
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -11,12 +12,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/memfs"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/archive"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/planfile/tfplan"
 	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
 // File is an open file. Either Plan or State is set.
@@ -29,6 +32,7 @@ type File struct {
 
 	// text is kept where the file is already what `show -json` prints.
 	text []byte
+	data []byte
 }
 
 // Open reads a file. The name is only for messages. The file is nil if there is an error.
@@ -37,7 +41,7 @@ func Open(name string, data []byte) (file *File, diags hcl.Diagnostics) {
 	if len(data) > archive.MaxSize {
 		return nil, diag.Error(diag.Nowhere, "The file is too large", "%s is larger than the limit of %d MiB.", name, archive.MaxSize>>20)
 	}
-	opened := &File{Kind: Sniff(data)}
+	opened := &File{Kind: Sniff(data), data: data}
 	var err error
 	switch opened.Kind {
 	case State:
@@ -55,6 +59,7 @@ func Open(name string, data []byte) (file *File, diags hcl.Diagnostics) {
 	case SavedPlan:
 		if opened.Saved, err = saved.Decode(data); err == nil {
 			opened.Plan = opened.Saved.Plan
+			opened.Plan.Replay(context.Background(), workdir.Replay(opened.Saved.Files, memfs.New(nil)))
 		}
 	default:
 		return nil, refusal(name, opened.Kind, data)
@@ -98,6 +103,11 @@ func (f *File) JSON() ([]byte, error) {
 	switch {
 	case f.text != nil:
 		return bytes.TrimSpace(f.text), nil
+	case f.Kind == BinaryPlan:
+		// Only the JSON needs the configuration, which takes longer to parse than the plan.
+		described := *f.Plan
+		described.Config = tfplan.Config(f.data, f.Plan)
+		return planjson.Write(&described)
 	case f.Plan != nil:
 		return planjson.Write(f.Plan)
 	default:

@@ -86,15 +86,20 @@ func wantSameJSON(t *testing.T, got, want []byte, ignored ...string) {
 }
 
 // notRead are the members of plan JSON that only some releases write, or that a file's reader passes over.
-var notRead = []string{"planlens", "applyable", "complete", "errored", "configuration", "relevant_attributes"}
+var notRead = []string{"planlens", "applyable", "complete", "errored", "relevant_attributes"}
 
 func TestBinaryPlanShowsWhatItsOwnToolShows(t *testing.T) {
 	eachRelease(t, func(t *testing.T, folder string) {
+		ignored := notRead
+		if folder != tofu {
+			// Terraform says less of variables there.
+			ignored = append(ignored, "configuration")
+		}
 		got := must(open(t, read(folder, "plan.tfplan"), planfile.BinaryPlan).JSON())
 		if err := new(tfjson.Plan).UnmarshalJSON(got); err != nil {
 			t.Error(err)
 		}
-		wantSameJSON(t, got, read(folder, "plan.json"), append(notRead, "variables")...)
+		wantSameJSON(t, got, read(folder, "plan.json"), ignored...)
 	})
 }
 
@@ -104,7 +109,7 @@ func TestPlanJSONIsReadWhole(t *testing.T) {
 		file := open(t, text, planfile.PlanJSON)
 		// The JSON gives no types: planned outputs have them, and they decide whether an unknown output is flagged {}.
 		untypedFlag := regexp.MustCompile(`,"output":\{\}`)
-		wantSameJSON(t, must(planjson.Write(file.Plan)), untypedFlag.ReplaceAll(text, nil), append(notRead, "outputs")...)
+		wantSameJSON(t, must(planjson.Write(file.Plan)), untypedFlag.ReplaceAll(text, nil), append(notRead, "outputs", "configuration")...)
 		if !file.Plan.Variables["password"].HasMark(marks.Sensitive) || file.Plan.Variables["ports"].IsMarked() {
 			t.Errorf("variables are %#v", file.Plan.Variables)
 		}
@@ -144,8 +149,7 @@ func planWith(members string) []byte {
 
 func TestWhatIsNotUnderstoodIsUndecided(t *testing.T) {
 	p := open(t, planWith(`"resource_changes":[
-		{"mode":"managed","type":"a","name":"b","index":0,"change":{"actions":["create","forget"]}},
-		{"mode":"ephemeral","type":"a","name":"c","change":{"actions":["open"]}}],
+		{"mode":"managed","type":"a","name":"b","index":0,"change":{"actions":["create","forget"]}}],
 		"deferred_changes":[{"reason":"instance_count_unknown","resource_change":{"address":"a.d[*]"}}]`), planfile.PlanJSON).Plan
 	if got := fmt.Sprint(p.Undecided); len(p.Changes) > 0 || len(p.Undecided) != 2 || !strings.Contains(got, "create-forget") || !strings.Contains(got, "a.d") {
 		t.Errorf("got %v and %s", p.Changes, got)
@@ -202,7 +206,7 @@ func TestRefusals(t *testing.T) {
 		{planWith(`"resource_changes":{}`), `"/resource_changes" should be an array`},
 		{planWith(`"resource_changes":[{}]`), "lacks its mode"},
 		{planWith(`"variables":{"a":{"value":1e999999}}`), "length of a number"},
-		{planWith(`"variables":{"a":{"value":` + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + `}}`), "nested more than"},
+		{planWith(`"variables":{"a":{"value":` + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + `}}`), "nesting of one value"},
 		{binary[:len(binary)/2], "cut short"},
 		{zipOf(bomb), "limit of 512 MiB"},
 		{zipOf(corrupt), "checksum"},

@@ -47,7 +47,7 @@ func TestRecord(t *testing.T) {
 	prepare("before")
 	run("apply", "-auto-approve")
 	prepare("after")
-	run("plan", "-replace=terraform_data.requested", "-out=plan.tfplan")
+	run("plan", "-refresh=false", "-replace=terraform_data.requested", "-out=plan.tfplan")
 	for name, content := range map[string][]byte{
 		"plan.tfplan":       must(os.ReadFile(filepath.Join(folder, "plan.tfplan"))),
 		"plan.json":         run("show", "-json", "plan.tfplan"),

@@ -1,12 +1,13 @@
 package untyped
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // Flags picks out parts of a value, as after_unknown and after_sensitive do in plan JSON. Nil picks
@@ -19,16 +20,13 @@ type Flags struct {
 
 // Flags reads a tree of booleans that is shaped like a value.
 func (d *Decoder) Flags(raw []byte) (*Flags, error) {
-	if len(raw) == 0 {
-		return nil, nil
-	}
-	d.tokens.Reset(bytes.NewBuffer(raw), Lenient...)
+	d.start(raw)
 	return d.flags()
 }
 
 func (d *Decoder) flags() (*Flags, error) {
-	if d.tokens.StackDepth() > MaxDepth {
-		return nil, ErrTooDeep
+	if d.tokens.StackDepth() > limits.ValueDepth.Max {
+		return nil, errTooDeep
 	}
 	token, err := d.tokens.ReadToken()
 	switch kind := token.Kind(); {

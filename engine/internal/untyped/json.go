@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
@@ -17,11 +16,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/marks"
 )
 
-// MaxDepth bounds the nesting of a value, which is walked recursively on a worker's small stack.
-const MaxDepth = 128
-
-// ErrTooDeep is the cause when a value nests more than MaxDepth levels.
-var ErrTooDeep = fmt.Errorf("a value is nested more than %d levels deep", MaxDepth)
+// errTooDeep is the cause when a value nests too deeply to be walked on a worker's small stack.
+var errTooDeep = limits.ExceededError{Limit: limits.ValueDepth}
 
 // Lenient makes a jsontext.Decoder accept what encoding/json does, and spares it two costly checks.
 var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
@@ -29,8 +25,10 @@ var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 // Decoder decodes many values with one set of buffers and one copy of each attribute name. Its zero
 // value is ready, and it is not safe for concurrent use.
 type Decoder struct {
-	tokens jsontext.Decoder
-	names  map[string]string
+	tokens  jsontext.Decoder
+	names   map[string]string
+	scratch []map[string]cty.Value
+	kept    map[string]bool
 	// typed is set while decoding a state's attributes, where a value may come with its type.
 	typed bool
 }
@@ -56,10 +54,7 @@ func recoverAs(err *error) {
 
 // Flagged decodes a value as plan JSON spreads it over three fields. An absent value is null.
 func (d *Decoder) Flagged(raw []byte, unknown, sensitive *Flags) (cty.Value, error) {
-	if len(raw) == 0 {
-		raw = []byte("null")
-	}
-	d.tokens.Reset(bytes.NewBuffer(raw), Lenient...)
+	d.start(raw)
 	value, err := d.value(unknown, sensitive)
 	if err != nil {
 		return cty.NilVal, err
@@ -70,10 +65,17 @@ func (d *Decoder) Flagged(raw []byte, unknown, sensitive *Flags) (cty.Value, err
 	return value, nil
 }
 
+func (d *Decoder) start(raw []byte) {
+	if len(raw) == 0 {
+		raw = []byte("null")
+	}
+	d.tokens.Reset(bytes.NewBuffer(raw), Lenient...)
+}
+
 func (d *Decoder) value(unknown, sensitive *Flags) (value cty.Value, err error) {
 	switch kind := d.tokens.PeekKind(); {
-	case d.tokens.StackDepth() > MaxDepth:
-		err = ErrTooDeep
+	case d.tokens.StackDepth() > limits.ValueDepth.Max:
+		err = errTooDeep
 	case kind == '{':
 		value, err = d.object(unknown, sensitive)
 	case kind == '[':
@@ -96,27 +98,12 @@ func (d *Decoder) primitive() (cty.Value, error) {
 	case '"':
 		return cty.StringVal(token.String()), nil
 	case '0':
-		return parseNumber(token.String())
+		return limits.ParseNumber(token.String())
 	case 't', 'f':
 		return cty.BoolVal(token.Bool()), nil
 	default:
-		return cty.NullVal(cty.DynamicPseudoType), nil
+		return null, nil
 	}
-}
-
-// parseNumber refuses a number such as 1e1000000, which would take minutes to print.
-func parseNumber(text string) (cty.Value, error) {
-	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return cty.NumberIntVal(whole), nil
-	}
-	if err := limits.NumberDigits.Check(len(text) / 2); err != nil {
-		return cty.NilVal, err
-	}
-	value, err := cty.ParseNumberVal(text)
-	if err != nil {
-		return cty.NilVal, err
-	}
-	return value, limits.CheckNumber(value)
 }
 
 func (d *Decoder) tuple(unknown, sensitive *Flags) (cty.Value, error) {
@@ -138,7 +125,8 @@ func (d *Decoder) object(unknown, sensitive *Flags) (cty.Value, error) {
 	if _, err := d.tokens.ReadToken(); err != nil {
 		return cty.NilVal, err
 	}
-	members, last := map[string]cty.Value{}, ""
+	members, last := d.scratchMap(), ""
+	defer clear(members)
 	for d.tokens.PeekKind() != '}' {
 		name, err := d.name()
 		if err == nil {
@@ -160,6 +148,14 @@ func (d *Decoder) object(unknown, sensitive *Flags) (cty.Value, error) {
 		return members["value"], err
 	}
 	return cty.ObjectVal(members), err
+}
+
+// scratchMap gives the empty map in which objects at the current depth are gathered. cty copies it.
+func (d *Decoder) scratchMap() map[string]cty.Value {
+	for depth := d.tokens.StackDepth(); len(d.scratch) <= depth; {
+		d.scratch = append(d.scratch, map[string]cty.Value{})
+	}
+	return d.scratch[d.tokens.StackDepth()]
 }
 
 // isTypedValue recognises {"value": …, "type": …}, the form of an attribute whose schema allows any

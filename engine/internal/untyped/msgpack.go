@@ -78,8 +78,8 @@ func (u *Unpacker) checkValue(depth int) error {
 	switch {
 	case err != nil:
 		return err
-	case depth > MaxDepth:
-		return ErrTooDeep
+	case depth > limits.ValueDepth.Max:
+		return errTooDeep
 	case isArray(code):
 		children, err = u.tokens.DecodeArrayLen()
 	case isMap(code):
@@ -111,7 +111,7 @@ func (u *Unpacker) value() (cty.Value, error) {
 	rest := u.rest()
 	switch code := rest[0]; {
 	case code == msgpcode.Nil:
-		return cty.NullVal(cty.DynamicPseudoType), u.tokens.Skip()
+		return null, u.tokens.Skip()
 	case msgpcode.IsExt(code):
 		return cty.DynamicVal, u.tokens.Skip()
 	case msgpcode.IsString(code):

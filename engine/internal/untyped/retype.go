@@ -1,6 +1,10 @@
 package untyped
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
 
 // Retype mends an unmarked value from Unpacker.Untyped with a type that it may only partly fit: numbers
 // that were stored as text become numbers, and unknowns get their types. Objects and tuples stay.
@@ -10,7 +14,7 @@ func Retype(value cty.Value, ty cty.Type) cty.Value {
 	case !value.IsKnown():
 		return cty.UnknownVal(ty)
 	case found == cty.String && ty == cty.Number:
-		if number, err := parseNumber(value.AsString()); err == nil {
+		if number, err := limits.ParseNumber(value.AsString()); err == nil {
 			return number
 		}
 	case found.IsTupleType() && (ty.IsListType() || ty.IsSetType()):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/state"
@@ -36,7 +37,7 @@ func TestFromJSONRefuses(t *testing.T) {
 		`[1] 2`:                    "more text follows",
 		`1e1000000`:                "length of a number",
 		`[1e-100000]`:              "length of a number",
-		strings.Repeat("[", 10000): "nested more than",
+		strings.Repeat("[", 10000): "nesting of one value",
 	} {
 		if _, err := untyped.FromJSON([]byte(raw)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20s: got %v, want an error with %q", raw, err, want)
@@ -71,5 +72,48 @@ func TestStoredTellsATypedValueFromAnObjectLikeIt(t *testing.T) {
 	})
 	if err != nil || !got.RawEquals(want) {
 		t.Errorf("got %#v, %v; want %#v", got, err, want)
+	}
+}
+
+func TestPartKeepsWhatIsFlaggedOrAskedFor(t *testing.T) {
+	var decoder untyped.Decoder
+	sensitive, _ := decoder.Flags([]byte(`{"list":[false,{"a":true}]}`))
+	other, _ := decoder.Flags([]byte(`{"turned":true}`))
+	raw := `{"list":[1,{"a":"x","b":2},3],"turned":"y","deep":[{"id":{"n":1},"z":1}],"plain":{"c":[4]}}`
+	got, err := decoder.Part([]byte(raw), func(name string) bool { return name == "id" }, sensitive, other)
+	want := cty.ObjectVal(members{
+		"list":   cty.TupleVal([]cty.Value{cty.NullVal(cty.DynamicPseudoType), cty.ObjectVal(members{"a": cty.StringVal("x").Mark(marks.Sensitive)})}),
+		"turned": cty.StringVal("y"),
+		"deep":   cty.TupleVal([]cty.Value{cty.ObjectVal(members{"id": cty.ObjectVal(members{"n": cty.NumberIntVal(1)})})}),
+	})
+	if err != nil || !got.RawEquals(want) {
+		t.Errorf("got %#v, %v; want %#v", got, err, want)
+	}
+}
+
+func TestASchemaTellsNumbersFromText(t *testing.T) {
+	value := cty.ObjectVal(members{
+		"ratios": cty.ListVal([]cty.Value{cty.MustParseNumberVal("0.1")}), "text": cty.StringVal("0.1"), "ids": cty.UnknownVal(cty.Set(cty.String)),
+	})
+	packed, _ := msgpack.Marshal(value, value.Type())
+	loose, err := new(untyped.Unpacker).Untyped(packed)
+	want := cty.ObjectVal(members{
+		"ratios": cty.TupleVal([]cty.Value{cty.MustParseNumberVal("0.1")}), "text": cty.StringVal("0.1"), "ids": cty.UnknownVal(cty.Set(cty.String)),
+	})
+	if got := untyped.Retype(loose, value.Type()); err != nil || !got.RawEquals(want) {
+		t.Errorf("got %#v, %v; want %#v", got, err, want)
+	}
+}
+
+func TestUnpackerRefusesWhatCtyWouldTrust(t *testing.T) {
+	for packed, want := range map[string]string{
+		"\xdd\x7f\xff\xff\xff":               "unexpected EOF",
+		strings.Repeat("\x91", 10000):        "nesting of one value",
+		"\x92\xc4\x08\"number\"\xa81e999999": "length of a number",
+		"\x92\xc4\x12[\"list\",\"dynamic\"]\x92\x92\xc4\x06\"bool\"\xc3\x92\xc4\x08\"number\"\x01": "malformed",
+	} {
+		if _, err := new(untyped.Unpacker).Typed([]byte(packed), cty.DynamicPseudoType); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want an error with %q", packed, err, want)
+		}
 	}
 }

@@ -36,7 +36,7 @@ func (v *View) values() []cty.Value {
 		values = append(values, v.decode(object))
 	}
 	for _, change := range v.plan.Changes {
-		values = append(values, change.Before, change.After)
+		values = append(values, change.Load().Before, change.Load().After)
 	}
 	for _, result := range v.plan.Data {
 		values = append(values, v.stored(result.Addr), result.Value)

@@ -76,7 +76,7 @@ func forcingPaths(change *plan.Change) []cty.Path {
 // untilSensitive cuts a path where it enters a sensitive value, whose keys are secret too.
 func untilSensitive(change *plan.Change, path cty.Path) cty.Path {
 	for end := 1; end < len(path); end++ {
-		for _, side := range []cty.Value{change.Before, change.After} {
+		for _, side := range []cty.Value{change.Load().Before, change.Load().After} {
 			if value, err := path[:end].Apply(side); err == nil && value.IsMarked() {
 				return path[:end]
 			}

@@ -71,7 +71,8 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 	}
 	for _, change := range slices.Concat(v.plan.Changes, v.plan.Drift) {
 		name := change.Addr.Resource.Type
-		g.addSides(name, shown(change.Before, name, change.Type), shown(change.After, name, change.Type))
+		before, after := change.Peek(bearsOnSecrets)
+		g.addSides(name, shown(before, name, change.Type), shown(after, name, change.Type))
 	}
 	for _, result := range v.plan.Data {
 		name := result.Addr.Resource.Type
@@ -86,6 +87,11 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 			secrets.Add(text)
 		}
 	}
+}
+
+// bearsOnSecrets accepts the attributes that shown and addSides read even where they are not marked.
+func bearsOnSecrets(name string) bool {
+	return slices.Contains([]string{"id", "arn", "rendered", "template", "vars", "input", "output"}, name) || inferred.LooksSecret(name)
 }
 
 func addVariable(secrets *secret.Set, value cty.Value) {

@@ -64,7 +64,7 @@ func (v *View) asChange(s subject) *plan.Change {
 		value := v.decode(s.object)
 		return &plan.Change{Addr: s.object.Addr, Action: plan.NoOp, Before: value, After: value}
 	}
-	return s.change
+	return s.change.Load()
 }
 
 func declaration(resource addrs.Resource) string {

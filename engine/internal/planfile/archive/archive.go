@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
+	"path"
 	"slices"
 
 	"github.com/planlens/planlens/engine/internal/state"
@@ -16,7 +18,11 @@ import (
 const MaxSize = 512 << 20
 
 // Archive is an open zip file.
-type Archive struct{ reader *zip.Reader }
+type Archive struct {
+	entries map[string]*zip.File
+	// size is what the entries say that they expand to. archive/zip fails on one that is any longer.
+	size uint64
+}
 
 // Is reports whether the data starts as a zip file does.
 func Is(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
@@ -33,30 +39,36 @@ func Open(data []byte) (Archive, error) {
 	if err != nil {
 		return Archive{}, fmt.Errorf("it is cut short or damaged (%w)", err)
 	}
-	return Archive{reader}, nil
+	a := Archive{entries: make(map[string]*zip.File, len(reader.File))}
+	for _, entry := range reader.File {
+		a.entries[entry.Name] = entry
+		a.size += min(entry.UncompressedSize64, MaxSize+1)
+	}
+	return a, nil
 }
 
 // Has reports whether there is an entry of that name.
-func (a Archive) Has(name string) bool { return a.index(name) >= 0 }
+func (a Archive) Has(name string) bool { return a.entries[name] != nil }
 
-func (a Archive) index(name string) int {
-	return slices.IndexFunc(a.reader.File, func(entry *zip.File) bool { return entry.Name == name })
+// Folders lists the names in each folder, in order. A folder's own name ends in a slash.
+func (a Archive) Folders() map[string][]string {
+	folders := map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(a.entries)) {
+		folder, file := path.Split(name)
+		folders[folder] = append(folders[folder], file)
+	}
+	return folders
 }
 
 // Read gives an entry's bytes, once their checksum has been verified.
 func (a Archive) Read(name string) ([]byte, error) {
-	// archive/zip fails on an entry that is longer than it says, so the stated sizes are a true bound.
-	var total uint64
-	for _, entry := range a.reader.File {
-		if total += min(entry.UncompressedSize64, MaxSize+1); total > MaxSize {
-			return nil, fmt.Errorf("it would expand to more than the limit of %d MiB", MaxSize>>20)
-		}
-	}
-	index := a.index(name)
-	if index < 0 {
+	switch {
+	case a.size > MaxSize:
+		return nil, fmt.Errorf("it would expand to more than the limit of %d MiB", MaxSize>>20)
+	case !a.Has(name):
 		return nil, fmt.Errorf("it lacks its entry %q", name)
 	}
-	content, err := readEntry(a.reader.File[index])
+	content, err := readEntry(a.entries[name])
 	if err != nil {
 		return nil, fmt.Errorf("its entry %q is damaged (%w)", name, err)
 	}

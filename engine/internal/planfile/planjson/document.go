@@ -26,6 +26,7 @@ type planDocument struct {
 	ResourceChanges  []resourceChange    `json:"resource_changes,omitempty"`
 	OutputChanges    map[string]change   `json:"output_changes,omitempty"`
 	PriorState       *stateDocument      `json:"prior_state,omitempty"`
+	Configuration    *configuration      `json:"configuration,omitempty"`
 	Checks           []check             `json:"checks,omitempty"`
 	Timestamp        string              `json:"timestamp,omitempty"`
 	Applyable        bool                `json:"applyable"`

@@ -19,7 +19,7 @@ import (
 )
 
 // Read reads the JSON of a plan, as Terraform 1.x, OpenTofu or planlens wrote it. The plan has no
-// schemas, and goes on referring to the text. An error is an *Error.
+// schemas, and its changes stay unread parts of the text. An error is an *Error.
 func Read(text []byte) (*plan.Plan, error) {
 	r := newReader(text)
 	p := &plan.Plan{Goal: plan.Goal{Mode: plan.Normal}, Variables: map[string]cty.Value{}, Prior: state.New()}
@@ -107,7 +107,14 @@ func (r *reader) formatVersion() {
 }
 
 func (r *reader) value(raw []byte, unknown, sensitive *untyped.Flags) cty.Value {
-	value, err := r.values.Flagged(raw, unknown, sensitive)
+	return r.checked(r.values.Flagged(raw, unknown, sensitive))
+}
+
+func (r *reader) part(raw []byte, keep func(string) bool, sensitive, also *untyped.Flags) cty.Value {
+	return r.checked(r.values.Part(raw, keep, sensitive, also))
+}
+
+func (r *reader) checked(value cty.Value, err error) cty.Value {
 	if r.fail(err); err != nil {
 		return cty.DynamicVal
 	}

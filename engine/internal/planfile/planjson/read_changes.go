@@ -1,9 +1,7 @@
 package planjson
 
 import (
-	"bytes"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -18,9 +16,6 @@ import (
 
 func (r *reader) changes() []*plan.Change {
 	return slices.DeleteFunc(listOf(r.scanner, r.resourceChange), func(c *plan.Change) bool {
-		if c.Addr.Resource.Mode == addrs.Ephemeral {
-			return true
-		}
 		if !c.Action.IsValid() {
 			r.undecided = append(r.undecided, plan.UnknownAction(c.Addr, fmt.Sprintf("%.40q", c.Action)))
 		}
@@ -75,11 +70,11 @@ func (r *reader) change(into *plan.Change) {
 			into.Import = r.importing()
 		}
 	}
-	into.Before = r.value(before, nil, beforeSensitive)
-	if unknown == nil && bytes.Equal(before, after) && reflect.DeepEqual(beforeSensitive, afterSensitive) {
-		into.After = into.Before
-	} else {
-		into.After = r.value(after, unknown, afterSensitive)
+	into.Unread = func(keep func(string) bool) (cty.Value, cty.Value) {
+		if keep != nil {
+			return r.part(before, keep, beforeSensitive, afterSensitive), r.part(after, keep, afterSensitive, beforeSensitive)
+		}
+		return r.value(before, nil, beforeSensitive), r.value(after, unknown, afterSensitive)
 	}
 }
 
@@ -127,6 +122,7 @@ func (r *reader) outputChanges() (outputs []*plan.OutputChange) {
 			r.fail(fmt.Errorf("the output %.100q has no action that planlens knows", name))
 			continue
 		}
+		c.Load()
 		before, beforeSecrets := marks.Split(c.Before, marks.Sensitive)
 		after, afterSecrets := marks.Split(c.After, marks.Sensitive)
 		outputs = append(outputs, &plan.OutputChange{

@@ -56,9 +56,6 @@ func (r *reader) storedOutput() state.Output {
 }
 
 func (r *reader) storedModule(into *state.State) {
-	if r.tokens.StackDepth() > untyped.MaxDepth {
-		r.fail(untyped.ErrTooDeep)
-	}
 	var address string
 	var objects []*state.Object
 	for field := range r.members() {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
 
@@ -22,9 +23,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Err.Error() }
 
-// scanner reads a document once from start to end, and copies none of it: encoding/json takes several
-// passes, which for 50 MB in a browser is the difference between two seconds and ten. It keeps the
-// first error, after which every read gives nothing.
+// scanner reads a document from start to end and copies none of it, where encoding/json would take
+// several slow passes. It keeps the first error, after which every read gives nothing.
 type scanner struct {
 	text   []byte
 	tokens *jsontext.Decoder
@@ -32,7 +32,11 @@ type scanner struct {
 }
 
 func newScanner(text []byte) *scanner {
-	return &scanner{text: text, tokens: jsontext.NewDecoder(bytes.NewBuffer(text), untyped.Lenient...)}
+	s := &scanner{text: text, tokens: jsontext.NewDecoder(bytes.NewBuffer(text), untyped.Lenient...)}
+	if offset, err := limits.CheckJSON(text); err != nil {
+		s.err = &Error{offset, err}
+	}
+	return s
 }
 
 func (s *scanner) fail(err error) {
@@ -114,27 +118,21 @@ func listOf[T any](s *scanner, read func() T) (list []T) {
 	return list
 }
 
-// raw gives the text of the next value, as a part of the document.
+// raw gives the text of the next value, as a part of the document. It is sure to decode.
 func (s *scanner) raw() []byte {
 	if s.err != nil {
 		return nil
 	}
-	start := s.tokens.InputOffset()
-	// SkipValue does not recurse, as ReadValue does.
-	if s.fail(s.tokens.SkipValue()); s.err != nil {
-		return nil
-	}
-	return bytes.TrimLeft(s.text[start:s.tokens.InputOffset()], ":, \t\r\n")
+	value, err := s.tokens.ReadValue()
+	s.fail(err)
+	end := int(s.tokens.InputOffset())
+	return s.text[end-len(value) : end]
 }
 
 // decode reads a small part of the document into a struct.
 func (s *scanner) decode(into any) {
-	if raw := s.raw(); raw != nil {
-		if _, err := untyped.FromJSON(raw); err != nil {
-			s.fail(err)
-		} else {
-			s.fail(json.Unmarshal(raw, into))
-		}
+	if raw := s.raw(); s.err == nil {
+		s.fail(json.Unmarshal(raw, into))
 	}
 }
 

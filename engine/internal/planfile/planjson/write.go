@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
 
@@ -38,16 +39,35 @@ func Write(p *plan.Plan) ([]byte, error) {
 			document.ResourceDrift = append(document.ResourceDrift, entry)
 		}
 	}
-	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p.Changes)
+	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p)
 	document.OutputChanges, document.PlannedValues.Outputs = w.outputChanges(p.Outputs)
-	if p.Prior != nil && !p.Prior.IsEmpty() {
+	if prior := priorOf(p); !prior.IsEmpty() {
 		for _, data := range p.Data {
 			w.decoded[objectKey{data.Addr.String(), ""}] = w.spread(data.Addr.String(), data.Value)
 		}
-		document.PriorState = w.state(p.Prior)
+		document.PriorState = w.state(prior)
 		document.PriorState.TerraformVersion = document.TerraformVersion
 	}
+	if p.Config != nil {
+		document.Configuration = w.configuration(p)
+	}
 	return w.finish(document)
+}
+
+// priorOf gives the state as prior_state shows it. Terraform and OpenTofu put each output that is known
+// into that state while they plan, so a plan that was read from their files has them already.
+func priorOf(p *plan.Plan) *state.State {
+	prior := cmp.Or(p.Prior, state.New()).Clone()
+	for _, o := range p.Outputs {
+		switch {
+		case p.WriterVersion != "" || o.Action == plan.Delete || !o.After.IsWhollyKnown():
+		case o.After.IsNull():
+			delete(prior.Outputs, o.Name)
+		default:
+			prior.Outputs[o.Name] = state.Output{Value: o.After, Sensitive: o.AfterSensitive}
+		}
+	}
+	return prior
 }
 
 type objectKey struct{ address, deposed string }
@@ -91,10 +111,10 @@ func (w *writer) variables(given map[string]cty.Value) map[string]variable {
 	return variables
 }
 
-func (w *writer) resourceChanges(changes []*plan.Change) ([]resourceChange, *module) {
-	entries := make([]resourceChange, len(changes))
+func (w *writer) resourceChanges(p *plan.Plan) ([]resourceChange, *module) {
+	entries := make([]resourceChange, len(p.Changes))
 	planned := newModuleTree()
-	for i, c := range changes {
+	for i, c := range p.Changes {
 		entry, before, after := w.resourceChange(c)
 		entries[i] = entry
 		if !c.Before.IsNull() {
@@ -102,14 +122,24 @@ func (w *writer) resourceChanges(changes []*plan.Change) ([]resourceChange, *mod
 		}
 		if c.Deposed == "" && c.Action != plan.Delete {
 			object := resourceOf(entry.instance, after)
-			if c.Type != nil {
-				object.SchemaVersion = c.Type.Version
-			}
+			object.SchemaVersion = schemaVersion(c, p.Prior)
 			planned.add(c.Addr.Module, object)
 		}
 	}
 	planned.sortResourcesAsText()
 	return entries, planned.root()
+}
+
+func schemaVersion(c *plan.Change, prior *state.State) int64 {
+	if prior != nil && (c.Type == nil || c.Type.Open) {
+		if stored := prior.Get(c.Addr, ""); stored != nil {
+			return stored.SchemaVersion
+		}
+	}
+	if c.Type != nil {
+		return c.Type.Version
+	}
+	return 0
 }
 
 func (w *writer) resourceChange(c *plan.Change) (entry resourceChange, before, after *spread) {
@@ -119,6 +149,7 @@ func (w *writer) resourceChange(c *plan.Change) (entry resourceChange, before, a
 		Deposed:       c.Deposed,
 		ActionReason:  c.Reason,
 	}
+	c.Load()
 	before, after = w.spread(entry.Address, c.Before), w.spread(entry.Address, c.After)
 	entry.Change = changeOf(c.Action, before, after, json.RawMessage("{}"))
 	entry.Change.ReplacePaths = pathsOf(c.ReplacePaths)

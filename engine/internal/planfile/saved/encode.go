@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"reflect"
@@ -51,17 +52,23 @@ func documentOf(p *Plan) (*document, error) {
 	return out, e.err
 }
 
-// withoutVariableFiles empties the files from which an ephemeral value may have come. The other
+// withoutVariableFiles leaves out the files from which an ephemeral value may have come. The other
 // variables' values are saved apart from them.
 func withoutVariableFiles(p *Plan) map[string][]byte {
-	contents := maps.Clone(p.Files.Contents)
-	for name := range contents {
-		if strings.HasSuffix(name, ".tfvars") {
-			contents[name] = []byte{}
-		} else if strings.HasSuffix(name, ".tfvars.json") {
-			contents[name] = []byte("{}")
+	var given [][]byte
+	if p.Config != nil {
+		for _, input := range p.Config.Inputs {
+			if file := input.Range.Filename; file != "" {
+				content, _ := p.Config.Folder.ReadFile(file)
+				given = append(given, content)
+			}
 		}
 	}
+	contents := maps.Clone(p.Files.Contents)
+	maps.DeleteFunc(contents, func(name string, content []byte) bool {
+		return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") ||
+			slices.ContainsFunc(given, func(file []byte) bool { return bytes.Equal(file, content) })
+	})
 	return contents
 }
 
@@ -162,7 +169,7 @@ func (e *encoder) output(o *plan.OutputChange) outputChange {
 
 func (e *encoder) data(d *plan.DataResult) dataResult {
 	name := e.object(d.Addr, d.Provider, d.Type)
-	return dataResult{name, e.value(name.Address, d.Value, d.Type), d.From, d.Override}
+	return dataResult{name, e.value(name.Address, d.Value, d.Type), d.From, d.Doubt, d.Override}
 }
 
 func undecidedOf(u plan.Undecided) undecided {

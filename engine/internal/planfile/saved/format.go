@@ -104,6 +104,7 @@ type dataResult struct {
 	object
 	Value    value               `json:"value"`
 	From     provider.DataOrigin `json:"from"`
+	Doubt    string              `json:"doubt,omitempty"`
 	Override string              `json:"override,omitempty"`
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/untyped"
@@ -134,7 +135,7 @@ func (b *decodedBlock) nest(in *nested, earlier []decodedBlock) (*schema.Nested,
 		return nil, errors.New("a schema has an empty block")
 	}
 	child, err := at(earlier, in.Block)
-	if b.size, b.depth = b.size+child.size, max(b.depth, child.depth+1); b.size > maxSchemaSize || b.depth > untyped.MaxDepth {
+	if b.size, b.depth = b.size+child.size, max(b.depth, child.depth+1); b.size > maxSchemaSize || b.depth > limits.ValueDepth.Max {
 		err = errors.New("a schema is too large")
 	}
 	return &schema.Nested{Block: child.Block, Nesting: in.Nesting, MinItems: in.MinItems, MaxItems: in.MaxItems}, err

@@ -32,6 +32,8 @@ const (
 	changeImporting       = 5
 )
 
+var null = cty.NullVal(cty.DynamicPseudoType)
+
 var actions = map[uint64]plan.Action{
 	0: plan.NoOp, 1: plan.Create, 2: plan.Read, 3: plan.Update, 5: plan.Delete,
 	6: plan.DeleteThenCreate, 7: plan.CreateThenDelete, 8: plan.Forget,
@@ -51,15 +53,18 @@ func (r *reader) appendChange(changes []*plan.Change, message []byte) []*plan.Ch
 	r.fail(err)
 	body := r.only(message, resourceChange).bytes
 	code := r.only(body, changeAction).integer
+	c := &plan.Change{Action: plan.Open, Before: null, After: null}
 	switch action := actions[code]; {
-	case addr.Resource.Mode == addrs.Ephemeral, addr.Resource.Mode == addrs.Data && action == plan.Delete:
-		// Neither changes anything: one is only opened, and the other only dropped from the state.
+	case addr.Resource.Mode == addrs.Ephemeral:
+	case addr.Resource.Mode == addrs.Data && action == plan.Delete:
+		// A result that is only dropped from the state is no change.
 		return changes
 	case action == "":
 		r.plan.Undecided = append(r.plan.Undecided, plan.UnknownAction(addr, fmt.Sprint("number ", code)))
 		return changes
+	default:
+		c = r.change(body, r.untyped)
 	}
-	c := r.change(body, r.untyped)
 	c.Addr, c.Provider = addr, r.provider(r.only(message, resourceProvider).text())
 	c.Deposed, c.Reason = r.only(message, resourceDeposed).text(), reasons[r.only(message, resourceReason).integer]
 	c.ReplacePaths = r.paths(message, resourceReplacePaths)
@@ -93,7 +98,6 @@ func (r *reader) output(message []byte) *plan.OutputChange {
 
 // change reads a Change message, which holds only the values that its action needs.
 func (r *reader) change(message []byte, decode func(packed []byte) cty.Value) *plan.Change {
-	null := cty.NullVal(cty.DynamicPseudoType)
 	c := &plan.Change{Action: actions[r.only(message, changeAction).integer], Before: null, After: null}
 	values := r.repeated(message, changeValues)
 	sides := []*cty.Value{&c.Before, &c.After}
@@ -143,7 +147,7 @@ func (r *reader) paths(message []byte, number uint64) (paths []cty.Path) {
 		path := cty.Path{}
 		for _, step := range r.repeated(stored, steps) {
 			if key := r.only(step, elementKey); key.number != 0 {
-				path = append(path, cty.IndexStep{Key: r.typed(r.packed(key.bytes))})
+				path = append(path, cty.IndexStep{Key: r.untyped(r.packed(key.bytes))})
 			} else {
 				path = append(path, cty.GetAttrStep{Name: r.only(step, attributeName).text()})
 			}

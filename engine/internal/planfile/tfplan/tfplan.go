@@ -76,8 +76,10 @@ func Read(data []byte) (*plan.Plan, error) {
 	if r.plan.Prior, err = entries.State("tfstate"); err != nil {
 		return nil, err
 	}
-	r.plan.Stored, err = entries.State("tfstate-prev")
-	return r.plan, err
+	if r.plan.Stored, err = entries.State("tfstate-prev"); err != nil {
+		return nil, err
+	}
+	return r.plan, declareVariables(entries, r.plan)
 }
 
 func (r *reader) planField(f field) {

@@ -1,0 +1,70 @@
+package limits
+
+import (
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// CheckJSON finds the first place at which a JSON text nests too deeply or has too long a number.
+// Whatever part of a valid text passes it is sure to decode, and is safe for a recursive reader.
+func CheckJSON(text []byte) (offset int, err error) {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case c == '{' || c == '[':
+			if depth++; depth > ValueDepth.Max {
+				return i, ExceededError{ValueDepth}
+			}
+		case c == '}' || c == ']':
+			depth--
+		case isDigit(c):
+			length, err := checkLeadingNumber(text[i:])
+			if err != nil {
+				return i, err
+			}
+			i += length - 1
+		}
+	}
+	return 0, nil
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// checkLeadingNumber looks at the number that starts a text, and gives its length.
+func checkLeadingNumber(text []byte) (length int, err error) {
+	const harmlessDigits = 100
+	hasExponent := false
+	for ; length < len(text); length++ {
+		if c := text[length]; c == 'e' || c == 'E' {
+			hasExponent = true
+		} else if !isDigit(c) && c != '.' && c != '+' && c != '-' {
+			break
+		}
+	}
+	if hasExponent || length > harmlessDigits {
+		_, err = ParseNumber(string(text[:length]))
+	}
+	return length, err
+}
+
+// ParseNumber reads a number, and refuses one such as 1e1000000, which would take minutes to print.
+func ParseNumber(text string) (cty.Value, error) {
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return cty.NumberIntVal(whole), nil
+	}
+	if err := NumberDigits.Check(len(text) / 2); err != nil {
+		return cty.NilVal, err
+	}
+	value, err := cty.ParseNumberVal(text)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return value, CheckNumber(value)
+}

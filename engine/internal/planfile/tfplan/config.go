@@ -1,0 +1,92 @@
+package tfplan
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/memfs"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile/archive"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Config loads the configuration that a plan's file holds. It is nil if planlens cannot load it: the
+// changes do not depend on it, and it may use a language that is newer than planlens.
+func Config(data []byte, p *plan.Plan) *config.Tree {
+	entries, err := archive.Open(data)
+	if err != nil {
+		return nil
+	}
+	folder, err := folderOf(entries)
+	if err != nil {
+		return nil
+	}
+	tree, _ := config.Load(config.Request{
+		Folder: folder, Workspace: p.Workspace, Variables: config.Variables{Saved: p.Variables}, Functions: funcs.Table(funcs.Env{Folder: folder}),
+	})
+	if tree == nil {
+		return nil
+	}
+	for module := range tree.All() {
+		if module.Broken || module.Unavailable != "" {
+			return nil
+		}
+	}
+	return tree
+}
+
+// declareVariables adds what the root module says of its variables: their defaults, and which are secret.
+func declareVariables(entries archive.Archive, p *plan.Plan) error {
+	folder, err := folderOf(entries)
+	if err != nil {
+		return err
+	}
+	if root, _ := config.LoadRoot(folder, nil); root != nil {
+		for name, declared := range root.Variables {
+			if given, ok := p.Variables[name]; ok {
+				p.Variables[name] = declared.Mark(given)
+			} else if !declared.Required() && !declared.Broken {
+				p.Variables[name] = declared.Mark(declared.Default)
+			}
+		}
+	}
+	return nil
+}
+
+// folderOf puts each module's files back where they were, around a root deep enough for any ../ to stay inside.
+func folderOf(entries archive.Archive) (*workdir.Folder, error) {
+	const manifestEntry = "tfconfig/modules.json"
+	manifest, err := entries.Read(manifestEntry)
+	if err != nil {
+		return nil, err
+	}
+	var modules []struct{ Key, Dir string }
+	if err := json.Unmarshal(manifest, &modules); err != nil {
+		return nil, fmt.Errorf("its entry %q is damaged (%w)", manifestEntry, err)
+	}
+	root := strings.Repeat("parent/", 32) + "root"
+	files := workdir.Snapshot{
+		Place:    workdir.Place{Root: root, Dir: "/" + root, Cwd: "/" + root},
+		Contents: map[string][]byte{path.Join(root, ".terraform/modules/modules.json"): fmt.Appendf(nil, `{"Modules":%s}`, manifest)},
+		Listings: map[string][]workdir.Entry{},
+	}
+	folders := entries.Folders()
+	for _, module := range modules {
+		dir, stored := path.Join(root, strings.ReplaceAll(module.Dir, `\`, "/")), "tfconfig/m-"+module.Key+"/"
+		if files.Listings[dir] != nil {
+			continue
+		}
+		for _, name := range folders[stored] {
+			files.Listings[dir] = append(files.Listings[dir], workdir.Entry{Name: name, Kind: workdir.File})
+			if files.Contents[path.Join(dir, name)], err = entries.Read(stored + name); err != nil {
+				return nil, err
+			}
+		}
+		delete(folders, stored)
+	}
+	return workdir.Replay(files, memfs.New(nil)), nil
+}
