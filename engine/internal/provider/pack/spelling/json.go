@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planlens/planlens/engine/internal/untyped"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // Rewrite decodes a JSON document, changes it, and encodes it compactly with sorted keys. It gives
@@ -25,7 +25,7 @@ func isTooDeep(text string) bool {
 	for _, char := range []byte(text) {
 		switch char {
 		case '[', '{':
-			if depth++; depth > untyped.MaxDepth {
+			if depth++; depth > limits.ValueDepth.Max {
 				return true
 			}
 		case ']', '}':
