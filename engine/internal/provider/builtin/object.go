@@ -74,3 +74,11 @@ func (o object) fillDefaults(declared attributes) {
 		}
 	}
 }
+
+func (o object) dropEmptyTexts() {
+	for name, value := range o {
+		if value.RawEquals(cty.StringVal("")) {
+			o[name] = cty.NullVal(cty.String)
+		}
+	}
+}

@@ -65,6 +65,10 @@ func (k *kind) arguments(config cty.Value) object {
 	}
 	arguments.fillDefaults(k.attributes)
 	arguments.editParts(func(part object) { part.fillDefaults(k.part) })
+	if k.legacy {
+		arguments.dropEmptyTexts()
+		arguments.editParts(object.dropEmptyTexts)
+	}
 	return arguments
 }
 

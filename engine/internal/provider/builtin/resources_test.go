@@ -38,6 +38,14 @@ func TestCreate(t *testing.T) {
 	}
 }
 
+func TestLegacyPlanHoldsWhatTheOldSDKKeeps(t *testing.T) {
+	b := newBench(t, "template_file", preview)
+	planned := b.plan(b.none(), `{template = "", vars = {a = unknown, b = 1}}`).Value
+	if !planned.GetAttr("template").IsNull() || planned.GetAttr("vars").IsKnown() {
+		t.Errorf("planned %#v", planned)
+	}
+}
+
 func TestEdits(t *testing.T) {
 	for _, test := range []struct{ ty, before, after, want string }{
 		{"terraform_data", `{input = 1}`, `{input = "1"}`, "update"},

@@ -38,13 +38,11 @@ func templateFile(successor string) *kind {
 		legacy:     true,
 		deprecated: successor,
 		inspect:    refuseFilename,
-		settle:     dropNullVars,
+		settle:     settleVars,
 		create:     renderTemplateFile,
 		read: always(func(host Host, result object) hcl.Diagnostics {
-			for _, name := range []string{"template", "vars"} {
-				if isEmpty(result[name]) {
-					result[name] = cty.NullVal(result[name].Type())
-				}
+			if isEmpty(result["vars"]) {
+				result["vars"] = cty.NullVal(stringMap)
 			}
 			return renderTemplateFile(host, result)
 		}),
@@ -70,15 +68,20 @@ func refuseFilename(host Host, written *schema.Shape) hcl.Diagnostics {
 	return diag.WithFix(diags, argument.Range, fmt.Sprintf("template = file(%s)", argument.Expr.Range().SliceBytes(source)))
 }
 
-func dropNullVars(config object) {
+// settleVars does to vars what the old plugin SDK does to a map: null entries are dropped, and one
+// unknown entry makes the whole unknown.
+func settleVars(config object) {
 	vars := entries(config["vars"])
 	if len(vars) == 0 {
 		return
 	}
 	maps.DeleteFunc(vars, func(_ string, value cty.Value) bool { return value.IsNull() })
-	if len(vars) == 0 {
-		config["vars"] = cty.MapValEmpty(cty.String)
-	} else {
+	switch {
+	case len(vars) == 0:
+		config["vars"] = cty.NullVal(stringMap)
+	case !config["vars"].IsWhollyKnown():
+		config["vars"] = cty.UnknownVal(stringMap)
+	default:
 		config["vars"] = cty.MapVal(vars)
 	}
 }

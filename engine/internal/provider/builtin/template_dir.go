@@ -19,7 +19,7 @@ var templateDir = &kind{
 		"vars":            optional(stringMap),
 	},
 	legacy: true,
-	settle: dropNullVars,
+	settle: settleVars,
 	create: renderDir,
 	exists: func(host Host, stored object) (bool, hcl.Diagnostics) {
 		if _, err := fs.Stat(host.System.Tree(stored.text("destination_dir")), "."); errors.Is(err, fs.ErrNotExist) {
