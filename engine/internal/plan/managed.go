@@ -126,6 +126,9 @@ func (m *managedPlanning) decide(isTainted bool) {
 func (m *managedPlanning) create(action Action, fresh Prior) {
 	if proposal, ok := m.propose(m.config, fresh); ok {
 		m.change.Action, m.change.After, m.change.Private = action, proposal.After, proposal.Private
+		if ty := m.change.Type; ty.Open && action.IsReplace() {
+			m.change.After = shapedLike(proposal.After, ty.Schema, m.prior)
+		}
 	}
 }
 

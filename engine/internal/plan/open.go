@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/schema"
+)
+
+// keepSensitive marks in an open type's value what the state calls sensitive. That may come from the
+// real schema, so it holds even where the configuration has no mark.
+func keepSensitive(value cty.Value, prior Prior) cty.Value {
+	_, stored := marks.Split(prior.marked, marks.Sensitive)
+	return marks.Apply(value, marks.Sensitive, stored)
+}
+
+// shapedLike completes the replacement of an open type's object from the one that it replaces, so that
+// what the provider will fill in does not read as removed, nor a conversion as a change.
+func shapedLike(created cty.Value, block *schema.Block, prior Prior) cty.Value {
+	plain, sensitive := marks.Split(created, marks.Sensitive)
+	return keepSensitive(marks.Apply(objectLike(plain, block, prior.Value), marks.Sensitive, sensitive), prior)
+}
+
+func objectLike(created cty.Value, block *schema.Block, prior cty.Value) cty.Value {
+	if !isKnownObject(created) || !isKnownObject(prior) {
+		return created
+	}
+	attributes := map[string]cty.Value{}
+	for name, before := range prior.AsValueMap() {
+		if !before.IsNull() {
+			attributes[name] = cty.DynamicVal
+		}
+	}
+	for name, after := range created.AsValueMap() {
+		before := valueAt(prior, cty.GetAttrPath(name))
+		switch nested := block.Blocks[name]; {
+		case !after.IsKnown() || after.IsNull():
+		case nested != nil && after.Type().IsTupleType():
+			objects := after.AsValueSlice()
+			for i, object := range objects {
+				objects[i] = objectLike(object, nested.Block, valueAt(before, cty.IndexIntPath(i)))
+			}
+			after = cty.TupleVal(objects)
+		case before.Type().IsPrimitiveType():
+			if converted, err := convert.Convert(after, before.Type()); err == nil {
+				after = converted
+			}
+		}
+		attributes[name] = after
+	}
+	return cty.ObjectVal(attributes)
+}
+
+func isKnownObject(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && value.Type().IsObjectType()
+}
