@@ -19,11 +19,10 @@ import (
 func (p *Process) Decode(ctx context.Context, ty *provider.Type, stored *state.Object) (provider.Object, hcl.Diagnostics) {
 	if ty.Mode != addrs.Managed {
 		// Providers do not upgrade a data source's result. One that no longer fits is as good as none.
-		value, err := ctyjson.Unmarshal(stored.Attributes, ty.Schema.Type())
-		if err != nil {
-			return absent(ty), nil
+		if value, err := ctyjson.Unmarshal(stored.Attributes, ty.Schema.Type()); err == nil {
+			return provider.Object{Value: value}, nil
 		}
-		return provider.Object{Value: value}, nil
+		return absent(ty), nil
 	}
 	if stored.SchemaVersion > ty.Version {
 		return absent(ty), p.tooOld(stored)

@@ -1,0 +1,49 @@
+package apply
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// marked marks a value as sensitive at the given paths, and where its schema says.
+func marked(ty *provider.Type, value cty.Value, sensitive []cty.Path) cty.Value {
+	return marks.Apply(value, marks.Sensitive, slices.Concat(sensitive, ty.Schema.SensitivePaths(value)))
+}
+
+// before is the object that a change starts from.
+func before(change *plan.Change, stored *state.Object) plan.Prior {
+	value, sensitive := marks.Split(change.Before, marks.Sensitive)
+	object := provider.Object{Value: value, Private: stored.Private, Identity: stored.Identity, IdentityVersion: stored.IdentityVersion}
+	return plan.NewPrior(change.Type, object, sensitive)
+}
+
+// declared gives a copy of a stored object, or a new one for nil, with what its block says of it now.
+// That orders its destruction once the block is gone.
+func (r *run) declared(change *plan.Change, stored *state.Object) *state.Object {
+	object := state.Object{Addr: change.Addr}
+	if stored != nil {
+		object = *stored
+	}
+	object.Provider, object.CreateBeforeDestroy = change.Provider, change.CreateBeforeDestroy
+	object.Dependencies = r.dependencies[change.Addr.Config()]
+	return &object
+}
+
+// holding gives a copy of an object that holds a provider's answer, whose value is given with its marks.
+func holding(base *state.Object, ty *provider.Type, answer provider.Object, value cty.Value) (*state.Object, hcl.Diagnostics) {
+	object := *base
+	object.SchemaVersion, object.Private = ty.Version, answer.Private
+	object.Identity, object.IdentityVersion = answer.Identity, answer.IdentityVersion
+	if err := object.SetValue(value, ty.Schema.Type()); err != nil {
+		return nil, diag.Error(diag.Nowhere, "Object cannot be saved", "It exists%s, but %s. Import it once the cause is mended.", bracketed(labelOf(value)), err)
+	}
+	return &object, nil
+}

@@ -1,0 +1,136 @@
+package apply
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+const (
+	reminderInterval = 10 * time.Second
+	clippedLength    = 200
+)
+
+// wording is Terraform's, which scripts search logs for.
+var wording = map[plan.Action]struct{ doing, done string }{
+	plan.Create: {"Creating", "Creation"},
+	plan.Update: {"Modifying", "Modifications"},
+	plan.Delete: {"Destroying", "Destruction"},
+	plan.Read:   {"Reading", "Read"},
+}
+
+// progress writes whole lines, one at a time. A line that cannot be written is no reason to stop an apply.
+type progress struct {
+	mutex sync.Mutex
+	out   io.Writer
+}
+
+var colorCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// say writes a line in which nothing from a provider or a command can act on the terminal.
+func (p *progress) say(subject, format string, args ...any) {
+	line := printable(subject + ": " + fmt.Sprintf(format, args...))
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	fmt.Fprintln(p.out, line)
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\t' {
+			return ' '
+		}
+		return r
+	}, colorCode.ReplaceAllString(text, ""))
+}
+
+// task is an operation on one object, as the user follows it.
+type task struct {
+	*progress
+	subject string
+	action  plan.Action
+	started time.Time
+	// end stops the reminders, and may be called again.
+	end func()
+}
+
+func (p *progress) start(subject string, action plan.Action, before cty.Value) task {
+	ended := make(chan struct{})
+	var reminders sync.WaitGroup
+	t := task{p, subject, action, time.Now(), sync.OnceFunc(func() {
+		close(ended)
+		reminders.Wait()
+	})}
+	label := labelOf(before)
+	p.say(subject, "%s...%s", wording[action].doing, bracketed(label))
+	reminders.Go(func() { t.remind(label, ended) })
+	return t
+}
+
+func (t task) remind(label string, ended <-chan struct{}) {
+	if label != "" {
+		label = clip(label) + ", "
+	}
+	for ticks := time.Tick(reminderInterval); ; {
+		select {
+		case <-ended:
+			return
+		case <-ticks:
+			t.say(t.subject, "Still %s... [%s%s elapsed]", strings.ToLower(wording[t.action].doing), label, t.elapsed())
+		}
+	}
+}
+
+func (t task) complete(after cty.Value) {
+	t.end()
+	t.say(t.subject, "%s complete after %s%s", wording[t.action].done, t.elapsed(), bracketed(labelOf(after)))
+}
+
+func (t task) elapsed() time.Duration { return time.Since(t.started).Round(time.Second) }
+
+func subjectOf(addr addrs.ResourceInstance, deposed string) string {
+	if deposed == "" {
+		return addr.String()
+	}
+	return fmt.Sprintf("%s (deposed object %s)", addr, deposed)
+}
+
+// labelOf gives "id=VALUE", or the name if the object has no id, or nothing if that is sensitive.
+func labelOf(object cty.Value) string {
+	if object.IsMarked() || object.IsNull() || !object.IsKnown() {
+		return ""
+	}
+	for _, name := range []string{"id", "name"} {
+		if object.Type().HasAttribute(name) {
+			value := object.GetAttr(name)
+			if value.Type() != cty.String || value.IsMarked() || value.IsNull() || !value.IsKnown() || value.AsString() == "" {
+				return ""
+			}
+			return name + "=" + value.AsString()
+		}
+	}
+	return ""
+}
+
+func bracketed(label string) string {
+	if label == "" {
+		return ""
+	}
+	return " [" + label + "]"
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > clippedLength {
+		return string(runes[:clippedLength]) + "..."
+	}
+	return text
+}
