@@ -71,6 +71,12 @@ func (m ModuleInstance) HasPrefix(ancestor ModuleInstance) bool {
 	return len(m) >= len(ancestor) && slices.Equal(m[:len(ancestor)], ancestor)
 }
 
+// IsSiblingOf reports whether m and other are different instances of one module. Dependencies are
+// recorded by block, and mean nothing between such instances.
+func (m ModuleInstance) IsSiblingOf(other ModuleInstance) bool {
+	return slices.EqualFunc(m, other, func(a, b ModuleStep) bool { return a.Name == b.Name }) && !slices.Equal(m, other)
+}
+
 // Compare orders shallow modules before deep ones, as plans and states list them.
 func (m ModuleInstance) Compare(other ModuleInstance) int {
 	if len(m) != len(other) {

@@ -13,13 +13,8 @@ import (
 // Its methods take a nil expression as an argument that is not written.
 type decoder struct {
 	diags hcl.Diagnostics
-	// ignored lists the constructs that have no effect on a plan.
-	ignored []ignoredConstruct
-}
-
-type ignoredConstruct struct {
-	name string
-	at   hcl.Range
+	// notices are warnings of which only the first of each kind in a configuration is reported.
+	notices hcl.Diagnostics
 }
 
 func (d *decoder) add(diags hcl.Diagnostics) { d.diags = append(d.diags, diags...) }
@@ -165,4 +160,13 @@ func (d *decoder) failWithFix(at hcl.Range, replacement, summary, detail string,
 
 func (d *decoder) warn(at hcl.Range, summary, detail string, args ...any) {
 	d.add(diag.Warning(at, summary, detail, args...))
+}
+
+func (d *decoder) warnOnce(at hcl.Range, summary, detail string, args ...any) {
+	d.notices = append(d.notices, diag.Warning(at, summary, detail, args...)...)
+}
+
+// ignore notes a construct that changes no object in a plan.
+func (d *decoder) ignore(blockType string, at hcl.Range) {
+	d.warnOnce(at, "Ignored "+blockType+" block", "planlens neither shows nor acts on %s blocks. They change no object in the plan.", blockType)
 }

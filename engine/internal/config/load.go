@@ -67,7 +67,7 @@ func Load(request Request) (*Tree, hcl.Diagnostics) {
 	root := &Tree{Module: module, Setting: l.Setting}
 	l.readInputs(module, request.Variables)
 	l.loadChildren(root)
-	l.warnOfIgnored()
+	l.reportNotices()
 	return root, l.diags
 }
 
@@ -116,7 +116,7 @@ func (l *loader) module(dir string) (*Module, error) {
 	if parsed {
 		l.modules[dir] = d.finish()
 		l.add(d.diags)
-		l.ignored = append(l.ignored, d.ignored...)
+		l.notices = append(l.notices, d.notices...)
 	}
 	return l.modules[dir], nil
 }
@@ -164,7 +164,7 @@ func (l *loader) loadChildren(parent *Tree) {
 
 // loadCalled reads the module that a call names, or notes that it is unavailable.
 func (l *loader) loadCalled(child *Tree) (ok bool) {
-	at := child.Call.Source.Range()
+	at := child.Call.Range
 	var hasSource, hasVersion bool
 	child.Source, hasSource = l.staticText(child.Parent, child.Call.Source)
 	child.Version, hasVersion = l.staticText(child.Parent, child.Call.Version)
@@ -188,7 +188,7 @@ func (l *loader) loadCalled(child *Tree) (ok bool) {
 	case !isLocal && (errors.Is(err, fs.ErrNotExist) || (module != nil && len(module.Files) == 0)):
 		child.Unavailable = fmt.Sprintf("Its download is missing from %s. Run terraform get or tofu get.", dir)
 	case err != nil:
-		l.fail(at, "Cannot read module", "The folder %s cannot be read: %s. Check the source, which is relative to the calling module.", dir, err)
+		l.fail(at, "Cannot read module", "The folder %s cannot be read: %s. Check the source %q, which is relative to the calling module.", dir, err, child.Source)
 	case module != nil:
 		child.Module = module
 	}
@@ -229,12 +229,12 @@ func (l *loader) checkCall(child *Tree) {
 	l.checkPassedProviders(child)
 }
 
-func (l *loader) warnOfIgnored() {
-	warned := map[string]bool{}
-	for _, construct := range l.ignored {
-		if !warned[construct.name] {
-			warned[construct.name] = true
-			l.warn(construct.at, "Ignored "+construct.name+" block", "planlens neither shows nor acts on %s blocks. They change no object in the plan.", construct.name)
+func (l *loader) reportNotices() {
+	reported := map[string]bool{}
+	for _, notice := range l.notices {
+		if !reported[notice.Summary] {
+			reported[notice.Summary] = true
+			l.diags = append(l.diags, notice)
 		}
 	}
 }

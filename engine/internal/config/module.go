@@ -80,7 +80,7 @@ func (d *moduleDecoder) addFile(body hcl.Body, isOverride bool) {
 		case "locals":
 			d.addLocals(block, isOverride)
 		case "action", "language":
-			d.ignored = append(d.ignored, ignoredConstruct{block.Type, block.Body.Range})
+			d.ignore(block.Type, block.Body.Range)
 		default:
 			if isOverride {
 				d.override(block)

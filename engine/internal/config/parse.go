@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -54,13 +55,16 @@ func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnosti
 	}
 	var file *hcl.File
 	if strings.HasSuffix(name, ".json") {
+		if !utf8.Valid(source) {
+			return nil, notUTF8(firstStrayByte(name, source))
+		}
 		text := bytes.TrimPrefix(source, []byte(byteOrderMark))
 		file, diags = json.ParseWithStartPos(text, name, hcl.Pos{Line: 1, Column: 1, Byte: len(source) - len(text)})
 	} else if diags = checkDepth(name, source); !diags.HasErrors() {
 		file, diags = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 	}
 	if diags.HasErrors() {
-		return nil, withoutEncodingNoise(name, diags)
+		return nil, withoutEncodingNoise(diags)
 	}
 	return file.Body, diags
 }
@@ -82,12 +86,30 @@ func isUTF16(source []byte) bool {
 }
 
 // withoutEncodingNoise keeps one error for a file with stray bytes, as the others follow from it.
-func withoutEncodingNoise(name string, diags hcl.Diagnostics) hcl.Diagnostics {
+func withoutEncodingNoise(diags hcl.Diagnostics) hcl.Diagnostics {
 	for _, diagnostic := range diags {
 		if diagnostic.Summary == "Invalid character encoding" {
-			return diag.Error(*diagnostic.Subject, "File is not UTF-8",
-				"%s has a byte here that is not UTF-8, so it is probably encoded as Latin-1 or Windows-1252. Save it as UTF-8.", name)
+			return notUTF8(*diagnostic.Subject)
 		}
 	}
 	return diags
+}
+
+// firstStrayByte is for JSON, whose parser would put a replacement character there and go on.
+func firstStrayByte(name string, source []byte) hcl.Range {
+	at := hcl.InitialPos
+	for {
+		r, size := utf8.DecodeRune(source[at.Byte:])
+		if r == utf8.RuneError && size <= 1 {
+			return hcl.Range{Filename: name, Start: at, End: at}
+		}
+		if at.Byte, at.Column = at.Byte+size, at.Column+1; r == '\n' {
+			at.Line, at.Column = at.Line+1, 1
+		}
+	}
+}
+
+func notUTF8(at hcl.Range) hcl.Diagnostics {
+	return diag.Error(at, "File is not UTF-8",
+		"%s has a byte here that is not UTF-8, so it is probably encoded as Latin-1 or Windows-1252. Save it as UTF-8.", at.Filename)
 }

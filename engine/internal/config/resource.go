@@ -98,7 +98,7 @@ func (d *decoder) resource(block *Block) *Resource {
 		d.ignoreChanges(expr, resource)
 	}
 	for _, trigger := range lifecycle.OfType("action_trigger") {
-		d.ignored = append(d.ignored, ignoredConstruct{"action", trigger.Body.Range})
+		d.ignore("action", trigger.Body.Range)
 	}
 	return resource
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 )
 
+// LanguageVersion is the release of OpenTofu whose behaviour planlens follows.
+const LanguageVersion = "1.11.5"
+
 // RequiredProvider is an entry of required_providers.
 type RequiredProvider struct {
 	Addr    addrs.Provider
@@ -37,8 +40,7 @@ func (m *Module) ProviderFor(local string) addrs.Provider {
 
 func (d *moduleDecoder) settings(block *Block, isOverride bool) {
 	content := d.decode(block.Body, settingsSpec)
-	// The constraint is on Terraform's or OpenTofu's version, and planlens is neither.
-	d.versionConstraint(content.Expr("required_version"))
+	d.requiredVersion(content.Expr("required_version"))
 	for _, inner := range content.Blocks {
 		switch inner.Type {
 		case "required_providers":
@@ -48,6 +50,14 @@ func (d *moduleDecoder) settings(block *Block, isOverride bool) {
 		case "encryption":
 			d.module.Encrypted = true
 		}
+	}
+}
+
+// requiredVersion only warns, because the constraint may well be meant for Terraform's versions.
+func (d *decoder) requiredVersion(expr hcl.Expression) {
+	constraint, err := version.NewConstraint(d.versionConstraint(expr))
+	if err == nil && !constraint.Check(version.Must(version.NewVersion(LanguageVersion))) {
+		d.warnOnce(expr.Range(), "Required version differs", "This asks for version %s. planlens plans as OpenTofu %s does.", constraint, LanguageVersion)
 	}
 }
 

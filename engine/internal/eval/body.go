@@ -15,21 +15,22 @@ import (
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
-// decodeBody evaluates a body into an object of its schema's type.
-func decodeBody(body *config.Bound, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+// decodeBody evaluates a body into an object of its schema's type. Each written argument gets the marks,
+// which are those of the collections that the dynamic blocks around it repeat over.
+func decodeBody(body *config.Bound, context *hcl.EvalContext, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	values := map[string]cty.Value{}
 	maps.Copy(values, body.Schema.Empty().AsValueMap())
 	for name, argument := range body.Arguments {
 		value, moreDiags := decodeArgument(argument, body.Schema.Attributes[name], context)
-		values[name], diags = value, append(diags, moreDiags...)
+		values[name], diags = value.WithMarks(marked...), append(diags, moreDiags...)
 	}
 	written := map[string]*blockList{}
 	for _, block := range body.Blocks {
 		if written[block.Type] == nil {
 			written[block.Type] = &blockList{nested: block.Nested}
 		}
-		diags = append(diags, written[block.Type].add(block, context)...)
+		diags = append(diags, written[block.Type].add(block, context, marked)...)
 	}
 	if diags.HasErrors() {
 		return cty.UnknownVal(body.Schema.Type()), diags
@@ -85,9 +86,9 @@ type blockList struct {
 	marks     []cty.ValueMarks
 }
 
-func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext) hcl.Diagnostics {
+func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext, outer []cty.ValueMarks) hcl.Diagnostics {
 	if block.ForEach == nil {
-		return l.addOne(block, context, nil)
+		return l.addOne(block, context, outer)
 	}
 	collection, diags := block.ForEach.Value(context)
 	collection, marked := collection.Unmark()
@@ -104,7 +105,8 @@ func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext) hcl.
 		return diags
 	}
 	for key, value := range collection.Elements() {
-		if diags = l.addOne(block, iterating(context, block, key.WithMarks(marked), value.WithMarks(marked)), marked); diags.HasErrors() {
+		inner := iterating(context, block, key.WithMarks(marked), value.WithMarks(marked))
+		if diags = l.addOne(block, inner, append(slices.Clip(outer), marked)); diags.HasErrors() {
 			return diags
 		}
 	}
@@ -117,9 +119,9 @@ func iterating(context *hcl.EvalContext, block *config.BoundBlock, key, value ct
 	return inner
 }
 
-func (l *blockList) addOne(block *config.BoundBlock, context *hcl.EvalContext, marked cty.ValueMarks) hcl.Diagnostics {
-	object, diags := decodeBody(block.Body, context)
-	l.objects, l.places = append(l.objects, object.WithMarks(marked)), append(l.places, block.Body.Range)
+func (l *blockList) addOne(block *config.BoundBlock, context *hcl.EvalContext, marked []cty.ValueMarks) hcl.Diagnostics {
+	object, diags := decodeBody(block.Body, context, marked...)
+	l.objects, l.places = append(l.objects, object), append(l.places, block.Body.Range)
 	if block.Label == nil || diags.HasErrors() {
 		return diags
 	}

@@ -23,25 +23,14 @@ func (at site) checkResource(ref reference) hcl.Diagnostics {
 		return diag.Error(ref.Range(), "Reference to scoped resource", "%s can be read only inside check %q.", ref, block.Check.Name)
 	case at.onlyWaits && len(ref.Rest) > 0:
 		return diag.WithFix(diag.Error(ref.Range(), "Invalid depends_on reference", "depends_on names whole resources, not their attributes."), ref.Range(), ref.String())
-	case ref.Key != nil && block.Count == nil && block.ForEach == nil && !isAttributeKey(ref):
+	case ref.Key != nil && block.Count == nil && block.ForEach == nil:
 		return diag.Error(ref.Range(), "Unexpected resource instance key", "%s has neither count nor for_each, so it has no keys. Remove the brackets.", ref)
 	case ref.Key == nil && addrs.StepName(ref.Rest, 0) != "" && block.Count != nil:
 		return missingKey(ref.Reference, "count", "count.index")
-	case ref.Key == nil && addrs.StepName(ref.Rest, 0) != "" && block.ForEach != nil && isAttribute(ref, addrs.StepName(ref.Rest, 0)):
+	case ref.Key == nil && addrs.StepName(ref.Rest, 0) != "" && block.ForEach != nil:
 		return missingKey(ref.Reference, "for_each", "each.key")
 	}
 	return nil
-}
-
-func isAttributeKey(ref reference) bool {
-	_, isName := ref.Key.(addrs.StringKey)
-	return isName
-}
-
-// isAttribute reports whether a name after a resource with for_each is meant as an attribute, not a key.
-func isAttribute(ref reference, name string) bool {
-	ty := ref.target.resource.Type
-	return ty != nil && ty.Schema.Type().HasAttribute(name)
 }
 
 var builtInNames = map[addrs.ReferenceKind][]string{

@@ -95,7 +95,7 @@ func (b *builder) resolve(node *Node, at site, use config.Use) []reference {
 
 func (b *builder) link(node *Node, at site, ref reference) {
 	switch {
-	case ref.target == node && node.resource != nil && at.inProvisioner:
+	case ref.target == node && node.resource != nil && (at.inProvisioner || at.onlyWaits):
 	case ref.target == node && node.resource != nil:
 		b.report(node, diag.Error(ref.Range(), "Self-referential block",
 			"%s cannot refer to itself, not even to another of its instances. In a postcondition or provisioner, use self.", ref))

@@ -182,7 +182,7 @@ func (g *Graph) Awaited(r *Resource) Awaited {
 	refs := slices.Clone(r.Node.refs)
 	for module := r.Node.module; module.Parent != nil; module = module.Parent {
 		for _, ref := range g.callNode(module).refs {
-			if ref.onlyWaits && ref.Key == nil {
+			if ref.onlyWaits {
 				refs = append(refs, ref)
 			}
 		}
@@ -190,7 +190,7 @@ func (g *Graph) Awaited(r *Resource) Awaited {
 	for _, ref := range refs {
 		if ref.Kind == addrs.ToResource && ref.target != nil {
 			direct = append(direct, ref.target)
-		} else if ref.onlyWaits && ref.Key == nil && len(ref.Rest) == 0 && ref.target != nil {
+		} else if ref.onlyWaits && ref.target != nil {
 			throughout = append(slices.Clip(throughout), ref.target)
 		}
 	}

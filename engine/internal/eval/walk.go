@@ -2,11 +2,8 @@ package eval
 
 import (
 	"context"
-	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
@@ -114,74 +111,8 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 		return node.evaluate(w, module)
 	})
 	if !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
-		diags = append(diags, w.evaluateBlind(node)...)
+		diags = append(diags, w.evaluateBlind(node, modules)...)
 	}
 	return diags
 }
 
-func hasNoInstances(node *Node, modules []*Module) bool {
-	return !slices.ContainsFunc(modules, func(module *Module) bool {
-		return node.resource == nil || len(module.resource(node.symbol.resource).expansion.keys) > 0
-	})
-}
-
-// evaluateBlind finds the errors in a block with no instances that no value could mend.
-func (w *walk) evaluateBlind(node *Node) hcl.Diagnostics {
-	blind := &hcl.EvalContext{Functions: w.Graph.functions, Variables: map[string]cty.Value{}}
-	for _, ref := range node.refs {
-		blind.Variables[ref.Traversal.RootName()] = cty.DynamicVal
-	}
-	if node.resource != nil {
-		_, diags := decodeBody(node.resource.Body, blind)
-		return diags
-	}
-	var diags hcl.Diagnostics
-	for _, use := range node.uses {
-		if len(use.Iterators) == 0 {
-			_, moreDiags := use.Expr.Value(blind)
-			diags = append(diags, moreDiags...)
-		}
-	}
-	return diags
-}
-
-// Slots bounds how much work goes on at once. With nil, work is done one piece after the other.
-type Slots chan struct{}
-
-// NewSlots allows the given amount of work at once.
-func NewSlots(parallelism int) Slots {
-	if parallelism <= 1 {
-		return nil
-	}
-	return make(Slots, parallelism)
-}
-
-// Each does the work for each item, holding a slot meanwhile. When ctx ends, nothing new starts.
-func Each[T any](ctx context.Context, slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
-	return together(slots, items, func(item T) (diags hcl.Diagnostics) {
-		defer diag.Recover(&diags, diag.Nowhere)
-		if slots != nil {
-			slots <- struct{}{}
-			defer func() { <-slots }()
-		}
-		if ctx.Err() != nil {
-			return nil
-		}
-		return work(item)
-	})
-}
-
-// together starts the work for all items at once, or in order if there are no slots.
-func together[T any](slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
-	reports := make([]hcl.Diagnostics, len(items))
-	var running sync.WaitGroup
-	for i, item := range items {
-		if slots == nil || len(items) == 1 {
-			reports[i] = work(item)
-		} else {
-			running.Go(func() { reports[i] = work(item) })
-		}
-	}
-	running.Wait()
-	return slices.Concat(reports...)
-}

@@ -130,10 +130,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) fired {
 		p.awaited[instance.Block] = awaited
 	}
 	walk, own := instance.Scope.Module.Result(), instance.Addr.Module
-	// Other instances of the data source's own module do not concern it.
-	concerns := func(addr addrs.ResourceInstance) bool {
-		return addr.Module.Compare(own) == 0 || len(addr.Module) != len(own) || addr.Module.Module() != instance.Block.Addr.Module
-	}
+	concerns := func(addr addrs.ResourceInstance) bool { return !addr.Module.IsSiblingOf(own) }
 	for _, block := range awaited.Resources {
 		p.addPending(&pending, walk, block.Addr, concerns)
 	}

@@ -82,31 +82,32 @@ func (p *planner) doomed() func(addrs.ResourceInstance) bool {
 		return slices.ContainsFunc(named, func(target addrs.Target) bool { return target.Contains(addr) })
 	}
 	drawsIn := map[addrs.ConfigResource][]addrs.ConfigResource{}
-	var queue []addrs.ConfigResource
+	drawn := map[string]bool{}
+	var queue []addrs.ResourceInstance
 	for _, object := range p.objects.all {
-		block := object.Addr.Config()
 		for _, dependency := range object.Dependencies {
-			if len(p.Targets) > 0 {
-				drawsIn[dependency] = append(drawsIn[dependency], block)
-			} else {
-				drawsIn[block] = append(drawsIn[block], dependency)
+			from, to := dependency, object.Addr.Config()
+			if len(p.Excludes) > 0 {
+				from, to = to, from
+			}
+			if !slices.Contains(drawsIn[from], to) {
+				drawsIn[from] = append(drawsIn[from], to)
 			}
 		}
 		if isNamed(object.Addr) {
-			queue = append(queue, block)
+			drawn[object.Addr.String()], queue = true, append(queue, object.Addr)
 		}
 	}
-	drawn := map[addrs.ConfigResource]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		for _, block := range drawsIn[queue[0]] {
-			if !drawn[block] {
-				drawn[block], queue = true, append(queue, block)
+		for _, block := range drawsIn[queue[0].Config()] {
+			for _, object := range p.objects.byBlock[block] {
+				if name := object.Addr.String(); !drawn[name] && !object.Addr.Module.IsSiblingOf(queue[0].Module) {
+					drawn[name], queue = true, append(queue, object.Addr)
+				}
 			}
 		}
 	}
-	return func(addr addrs.ResourceInstance) bool {
-		return (isNamed(addr) || drawn[addr.Config()]) == (len(p.Targets) > 0)
-	}
+	return func(addr addrs.ResourceInstance) bool { return drawn[addr.String()] == (len(p.Targets) > 0) }
 }
 
 // checkMovesAreCovered refuses a partial plan that would store a move that it does not show.

@@ -1,0 +1,61 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+)
+
+func hasNoInstances(node *Node, modules []*Module) bool {
+	return !slices.ContainsFunc(modules, func(module *Module) bool {
+		return node.resource == nil || len(module.resource(node.symbol.resource).expansion.keys) > 0
+	})
+}
+
+// evaluateBlind finds the errors in a block with no instances that no input could mend. All that it
+// reads is unknown, but for constant locals.
+func (w *walk) evaluateBlind(node *Node, modules []*Module) hcl.Diagnostics {
+	blind := &hcl.EvalContext{Functions: w.Graph.functions, Variables: map[string]cty.Value{}}
+	locals := map[string]cty.Value{}
+	for _, ref := range node.refs {
+		blind.Variables[ref.Traversal.RootName()] = cty.DynamicVal
+		if ref.Kind == addrs.ToLocal {
+			locals[ref.Name] = cty.DynamicVal
+			if len(modules) > 0 && isConstant(ref.target) {
+				local, _ := modules[0].get(ref.target.symbol)
+				locals[ref.Name] = local.value
+			}
+		}
+	}
+	blind.Variables["local"] = cty.ObjectVal(locals)
+	if node.resource != nil {
+		_, diags := decodeBody(node.resource.Body, blind)
+		return diags
+	}
+	var diags hcl.Diagnostics
+	for _, use := range node.uses {
+		if len(use.Iterators) == 0 {
+			_, moreDiags := use.Expr.Value(blind)
+			diags = append(diags, moreDiags...)
+		}
+	}
+	return diags
+}
+
+// isConstant reports whether a local reads nothing but other such locals.
+func isConstant(local *Node) bool {
+	readsMore := false
+	reach([]*Node{local}, func(node *Node) []*Node {
+		var locals []*Node
+		for _, ref := range node.refs {
+			if readsMore = readsMore || ref.Kind != addrs.ToLocal; !readsMore {
+				locals = append(locals, ref.target)
+			}
+		}
+		return locals
+	})
+	return !readsMore
+}

@@ -1,0 +1,52 @@
+package eval
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+)
+
+// Slots bounds how much work goes on at once. With nil, work is done one piece after the other.
+type Slots chan struct{}
+
+// NewSlots allows the given amount of work at once.
+func NewSlots(parallelism int) Slots {
+	if parallelism <= 1 {
+		return nil
+	}
+	return make(Slots, parallelism)
+}
+
+// Each does the work for each item, holding a slot meanwhile. When ctx ends, nothing new starts.
+func Each[T any](ctx context.Context, slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
+	return together(slots, items, func(item T) (diags hcl.Diagnostics) {
+		defer diag.Recover(&diags, diag.Nowhere)
+		if slots != nil {
+			slots <- struct{}{}
+			defer func() { <-slots }()
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		return work(item)
+	})
+}
+
+// together starts the work for all items at once, or in order if there are no slots.
+func together[T any](slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
+	reports := make([]hcl.Diagnostics, len(items))
+	var running sync.WaitGroup
+	for i, item := range items {
+		if slots == nil || len(items) == 1 {
+			reports[i] = work(item)
+		} else {
+			running.Go(func() { reports[i] = work(item) })
+		}
+	}
+	running.Wait()
+	return slices.Concat(reports...)
+}
