@@ -48,6 +48,8 @@ type Options struct {
 	Mode      Mode
 	// Targets, Excludes and Replace are addresses, as for the flags of those names.
 	Targets, Excludes, Replace []string
+	// Packs are files that `planlens pack` made. The shipped packs are built in, except for GOOS=js.
+	Packs [][]byte
 	// Now is what plantimestamp gives. The engine reads no clock.
 	Now time.Time
 }
@@ -121,6 +123,9 @@ func (o Options) request() (preview.Request, error) {
 	}
 	if o.State != nil {
 		request.State = &preview.StateFile{Name: "the given state", Content: o.State}
+	}
+	for i, content := range o.Packs {
+		request.Packs.Own = append(request.Packs.Own, preview.PackFile{Name: fmt.Sprintf("Packs[%d]", i), Content: content})
 	}
 	for _, file := range o.VarFiles {
 		request.Variables.Given = append(request.Variables.Given, config.Given{File: file})

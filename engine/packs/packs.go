@@ -1,4 +1,4 @@
-// Package packs holds the files of the packs that ship with planlens. Only the command line imports
+// Package packs holds the files of the packs that ship with planlens. Only native builds import
 // it: a page fetches the few that it needs. `npm run packs` rebuilds them.
 package packs
 

@@ -23,6 +23,7 @@ var previewCommand = command{
 		declareSaving(flags, run)
 		declareDisplay(flags, run)
 		declareJSON(flags, run)
+		declarePacks(flags, run)
 		return withNoArgument(run.Preview)
 	},
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,17 +15,16 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
-	"github.com/planlens/planlens/engine/internal/provider"
-	"github.com/planlens/planlens/engine/internal/provider/builtin"
-	"github.com/planlens/planlens/engine/internal/provider/inferred"
-	"github.com/planlens/planlens/engine/internal/provider/pure"
+	"github.com/planlens/planlens/engine/internal/provider/pack"
 	"github.com/planlens/planlens/engine/internal/view"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
 // Previewer keeps what one preview can save the next. The zero value is ready.
 type Previewer struct {
-	parser config.Parser
+	parser      config.Parser
+	libraryOnce sync.Once
+	library     *pack.Library
 }
 
 // Request is what to preview.
@@ -36,6 +36,7 @@ type Request struct {
 	Workspace string
 	// State is, if nil, the workspace's local state among the files.
 	State *StateFile
+	Packs Packs
 	Now   time.Time
 }
 
@@ -44,6 +45,8 @@ type Result struct {
 	// Plan is nil if there are errors.
 	Plan        *plan.Plan
 	Diagnostics hcl.Diagnostics
+	// MissingShards is set, and nothing else, if those must be fetched first.
+	MissingShards []string
 
 	request Request
 }
@@ -52,27 +55,22 @@ type Result struct {
 func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 	result := &Result{request: request}
 	workspace, stored, diags := p.findState(request)
-	if !diags.HasErrors() {
+	providers, packDiags := p.Providers(request.Packs, request.Folder, request.Now)
+	if diags = slices.Concat(diags, packDiags); !diags.HasErrors() {
 		made, moreDiags := plan.Make(ctx, plan.Request{
 			Goal: request.Goal, Folder: request.Folder, Parser: &p.parser, Variables: request.Variables,
 			Workspace: workspace, State: stored, Now: request.Now, Preview: true,
-			Providers: func(_ context.Context, required provider.Requirement) (provider.Provider, hcl.Diagnostics) {
-				return offlineProvider(required, request)
-			},
+			Providers: providers.Find,
 		})
 		if diags = slices.Concat(diags, moreDiags); !diags.HasErrors() {
 			result.Plan = made
 		}
 	}
+	if providers.Missing != nil {
+		return &Result{MissingShards: providers.Missing, request: request}
+	}
 	result.Diagnostics = diag.Tidy(diags)
 	return result
-}
-
-func offlineProvider(required provider.Requirement, request Request) (provider.Provider, hcl.Diagnostics) {
-	if builtIn, ok := builtin.Find(required.Addr, builtin.Host{Folder: request.Folder}); ok {
-		return builtIn, nil
-	}
-	return pure.Wrap(required.Addr, inferred.New(required.Addr), request.Folder, request.Now), nil
 }
 
 // Source gives the bytes of a file that a diagnostic names.

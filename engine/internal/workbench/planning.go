@@ -62,7 +62,7 @@ type Outcome struct {
 // Preview is the call behind the package's public one. It keeps nothing of the plan.
 func (b *Bench) Preview(params PlanParams) Outcome {
 	result := b.run(params)
-	var outcome Outcome
+	outcome := Outcome{MissingShards: result.MissingShards}
 	if result.Plan != nil {
 		if document, err := result.JSON(); err != nil {
 			result.Diagnostics = append(result.Diagnostics, diag.Error(diag.Nowhere, "Cannot write the plan as JSON", "%s.", err)...)
@@ -91,12 +91,24 @@ func (b *Bench) run(params PlanParams) *preview.Result {
 		Folder:    workdir.New(memfs.New(b.files), workdir.Place{Root: root, Dir: cwd, Cwd: cwd}),
 		Variables: config.Variables{Given: given},
 		Workspace: params.Workspace,
+		Packs:     b.packs(root, params),
 		Now:       b.now(),
 	}
 	if params.State != "" {
 		request.State = &preview.StateFile{Name: filename(root, params.State), Content: b.files[params.State]}
 	}
 	return b.previewer.Run(context.Background(), request)
+}
+
+func (b *Bench) packs(root string, params PlanParams) preview.Packs {
+	packs := preview.Packs{CanFetch: !params.Fetched, Shards: func(name string) ([]byte, bool) {
+		content, ok := b.files["/shards/"+name]
+		return content, ok
+	}}
+	for _, stored := range params.Packs {
+		packs.Own = append(packs.Own, preview.PackFile{Name: filename(root, stored), Content: b.files[stored]})
+	}
+	return packs
 }
 
 // filename is what diagnostics call a stored file.

@@ -35,10 +35,25 @@ func (r *Run) planOffline(ctx context.Context) (*plan.Plan, bool) {
 	if !r.ok(failure("The state cannot be read", err)) {
 		return nil, false
 	}
+	packs, ok := r.readPacks()
+	if !ok {
+		return nil, false
+	}
 	request.Variables.Ask = r.asker(ctx)
 	result := r.previewer.Run(ctx, preview.Request{
 		Goal: request.Goal, Folder: request.Folder, Variables: request.Variables, Workspace: request.Workspace, Now: request.Now,
-		State: &preview.StateFile{Content: content},
+		Packs: packs, State: &preview.StateFile{Content: content},
 	})
 	return result.Plan, r.ok(result.Diagnostics)
+}
+
+func (r *Run) readPacks() (packs preview.Packs, ok bool) {
+	for _, name := range r.Packs {
+		content, diags := r.open(name)
+		if !r.ok(diags) {
+			return packs, false
+		}
+		packs.Own = append(packs.Own, preview.PackFile{Name: displayName(name), Content: content})
+	}
+	return packs, true
 }
