@@ -90,7 +90,7 @@ func (s *simulation) read(ctx context.Context, instance *eval.Instance) (eval.Ou
 func (s *simulation) store(instance *eval.Instance, value cty.Value, sensitive []cty.Path) (eval.Outcome, hcl.Diagnostics) {
 	ty, facts := instance.Block.Type, s.factsOf(instance.Block)
 	if ty.Open {
-		value = withMembers(value, facts.reads)
+		value = s.withMembers(value, facts.reads)
 	}
 	value = s.inventorFor(instance.Addr.String()).fill(value, "", facts.reads)
 	storedAs := ty.Schema.Type()
@@ -113,9 +113,12 @@ func (s *simulation) store(instance *eval.Instance, value cty.Value, sensitive [
 }
 
 // withMembers gives an object of an open type an id, and each attribute that is read from it.
-func withMembers(object cty.Value, reads *demand) cty.Value {
+func (s *simulation) withMembers(object cty.Value, reads *demand) cty.Value {
 	members := map[string]cty.Value{"id": cty.DynamicVal}
 	for name := range reads.members {
+		members[name] = cty.DynamicVal
+	}
+	for name := range s.expected {
 		members[name] = cty.DynamicVal
 	}
 	if object.IsKnown() {

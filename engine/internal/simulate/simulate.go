@@ -6,6 +6,7 @@ package simulate
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -29,7 +30,9 @@ type simulation struct {
 	overrides config.Overrides
 	// stored has the objects that the plan starts from, by the address of their resource.
 	stored map[string][]*state.Object
-	blocks map[*eval.Resource]*blockFacts
+	// expected are attributes that some object of an open type must have. Each gets them all.
+	expected map[string]bool
+	blocks   map[*eval.Resource]*blockFacts
 }
 
 // blockFacts are worked out once for all the instances of a block.
@@ -45,26 +48,49 @@ func Apply(ctx context.Context, p *plan.Plan) (result *state.State, diags hcl.Di
 	if !p.Preview || p.Errored || p.Evaluation == nil {
 		return nil, diag.Error(diag.Nowhere, "Nothing to simulate", "Only a preview with no errors can be simulated.")
 	}
-	s := newSimulation(p)
-	outputs := p.Outputs
-	if p.Mode == plan.Normal {
-		graph := p.Evaluation.Graph
+	if p.Mode != plan.Normal {
+		return newSimulation(p, nil).finish(p.Outputs), nil
+	}
+	graph, expected := p.Evaluation.Graph, map[string]bool{}
+	for {
+		s := newSimulation(p, expected)
 		walk, diags := graph.Walk(ctx, eval.Options{Resolver: s, Selection: graph.Select(p.Targets, p.Excludes)})
-		if diags.HasErrors() {
+		if !diags.HasErrors() {
+			return s.finish(plan.OutputChanges(walk, p.Stored, p.Goal)), nil
+		}
+		if !graph.HasOpenTypes() || !s.expectMissing(diags) {
 			return nil, append(diag.Error(diag.Nowhere, "Made-up values do not fit this configuration",
 				"The apply cannot be simulated, because of what follows. A data source can be given real values in %s.", config.OverridesFile), diags...)
 		}
-		outputs = plan.OutputChanges(walk, p.Stored, p.Goal)
 	}
+}
+
+// expectMissing notes the attributes that were read and not found, and reports whether any is new.
+// Where objects are passed on whole, nothing else tells what will be read from them.
+func (s *simulation) expectMissing(diags hcl.Diagnostics) bool {
+	before := len(s.expected)
+	for _, diagnostic := range diags {
+		if diagnostic.Summary == "Unsupported attribute" && diagnostic.Subject != nil {
+			source, _ := s.plan.Config.Folder.ReadFile(diagnostic.Subject.Filename)
+			if name, ok := strings.CutPrefix(string(diagnostic.Subject.SliceBytes(source)), "."); ok {
+				s.expected[name] = true
+			}
+		}
+	}
+	return len(s.expected) > before
+}
+
+func (s *simulation) finish(outputs []*plan.OutputChange) *state.State {
 	for _, output := range outputs {
 		s.setOutput(output)
 	}
-	return s.state, nil
+	return s.state
 }
 
-func newSimulation(p *plan.Plan) *simulation {
+func newSimulation(p *plan.Plan, expected map[string]bool) *simulation {
 	s := &simulation{
-		plan: p, state: p.Prior.Clone(), changes: map[string]*plan.Change{}, data: map[string]*plan.DataResult{},
+		expected: expected,
+		plan:     p, state: p.Prior.Clone(), changes: map[string]*plan.Change{}, data: map[string]*plan.DataResult{},
 		stored: map[string][]*state.Object{}, blocks: map[*eval.Resource]*blockFacts{},
 	}
 	// A lineage of its own keeps Terraform and OpenTofu from pushing this state over the real one.

@@ -87,6 +87,7 @@ output "suffix" { value = random_string.suffix.result }
 output "script" { value = local_file.boot.content }
 output "hashed" { value = local_file.boot.id == sha1(local_file.boot.content) }
 output "subnets" { value = length(acme_subnet.each) }
+output "links" { value = [for subnet in acme_subnet.each : subnet.self_link] }
 output "marker" { value = terraform_data.secret.id }
 `
 
@@ -97,6 +98,7 @@ func TestMadeUpValuesFlowThroughAndLookMadeUp(t *testing.T) {
 	g.wantOutput(s, "marker", `"simulated-`)
 	g.wantOutput(s, "suffix", `\(".{7,14}"\)`)
 	g.wantOutput(s, "script", `"join .*simulated.invalid"`)
+	g.wantOutput(s, "links", `"https://.*simulated.invalid"`)
 	g.wantOutput(s, "hashed", `True`)
 	g.wantOutput(s, "subnets", `\(3\)`)
 	secret := s.Get(addrs.ResourceInstance{Resource: addrs.Resource{Mode: addrs.Managed, Type: "terraform_data", Name: "secret"}}, "")
