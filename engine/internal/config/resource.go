@@ -13,6 +13,7 @@ type Resource struct {
 	Declaration
 	Repetition
 	Addr      addrs.Resource
+	TypeRange hcl.Range
 	Provider  ProviderRef
 	DependsOn []hcl.Traversal
 	// Body holds what the provider's schema describes.
@@ -80,6 +81,7 @@ func (d *decoder) resource(block *Block) *Resource {
 	resource := &Resource{
 		Repetition:          d.repetition(content, lifecycle),
 		Addr:                addrs.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]},
+		TypeRange:           block.LabelRanges[0],
 		DependsOn:           d.traversals(content.Expr("depends_on")),
 		Body:                rest,
 		Preconditions:       d.conditions(lifecycle, "precondition"),

@@ -3,6 +3,7 @@ package diag
 import (
 	"fmt"
 	"iter"
+	"regexp"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -31,11 +32,25 @@ func Suggest(diags hcl.Diagnostics, at hcl.Range, name string, known iter.Seq[st
 	for _, diagnostic := range diags {
 		diagnostic.Detail += fmt.Sprintf(" Did you mean %q?", nearest)
 	}
+	return WithFix(diags, at, respelt(at, name, nearest))
+}
+
+var suggestion = regexp.MustCompile(`Did you mean "([^"]+)"\?$`)
+
+// FixAsSuggested adds the fix to a diagnostic from elsewhere that ends in a suggestion for a name.
+func FixAsSuggested(diagnostic *hcl.Diagnostic, at hcl.Range, name string) {
+	if found := suggestion.FindStringSubmatch(diagnostic.Detail); found != nil {
+		diagnostic.Extra = Fix{at, respelt(at, name, found[1])}
+	}
+}
+
+// respelt keeps the dot or the quotes that a range holds beside a name.
+func respelt(at hcl.Range, name, spelling string) string {
 	switch at.End.Byte - at.Start.Byte - len(name) {
 	case 1:
-		nearest = "." + nearest
+		return "." + spelling
 	case 2:
-		nearest = `"` + nearest + `"`
+		return `"` + spelling + `"`
 	}
-	return WithFix(diags, at, nearest)
+	return spelling
 }

@@ -5,11 +5,13 @@ import (
 	"regexp"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
 )
 
@@ -60,4 +62,13 @@ func (m *Module) offlineFunctionIn(expr hcl.Expression) string {
 		}
 	}
 	return ""
+}
+
+// offerFunctionFixes turns hcl's suggestion for a misspelt function into a fix.
+func offerFunctionFixes(diags hcl.Diagnostics) {
+	for _, diagnostic := range diags {
+		if unknown, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallUnknownDiagExtra](diagnostic); ok && unknown.CalledFunctionNamespace() == "" {
+			diag.FixAsSuggested(diagnostic, *diagnostic.Subject, unknown.CalledFunctionName())
+		}
+	}
 }

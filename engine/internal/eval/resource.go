@@ -75,7 +75,13 @@ func (b *builder) describe(resource *Resource, read map[string]hcl.Range) bool {
 		// Nothing here opens one, so its schema is not needed.
 		ty, diags = &provider.Type{TypeName: usage.TypeName, Schema: usage.Written.Loose(), Grade: provider.Inferred, Open: true}, nil
 	}
-	if b.report(node, placeAt(diags, func(cty.Path) hcl.Range { return block.Range })); ty == nil || diags.HasErrors() {
+	diags = placeAt(diags, func(cty.Path) hcl.Range { return block.Range })
+	for _, diagnostic := range diags {
+		if *diagnostic.Subject == block.Range {
+			diag.FixAsSuggested(diagnostic, block.TypeRange, block.Addr.Type)
+		}
+	}
+	if b.report(node, diags); ty == nil || diags.HasErrors() {
 		node.broken = true
 		return false
 	}

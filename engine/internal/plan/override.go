@@ -88,8 +88,9 @@ func overrideBlock(block *eval.Resource, reads []hcl.Traversal) string {
 	// Where the type is not known, the names that are read within an attribute show its shape.
 	members := map[string][]string{}
 	for _, read := range reads {
-		name := addrs.StepName(read, 0)
-		members[name] = append(members[name], addrs.StepName(read, 1))
+		if name := addrs.StepName(read, 0); block.Body.Arguments[name] == nil {
+			members[name] = append(members[name], addrs.StepName(read, 1))
+		}
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "override_data {\n  target = %s\n  values = {\n", block.Addr)

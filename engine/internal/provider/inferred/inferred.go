@@ -55,14 +55,8 @@ func classify(block *schema.Block) {
 	}
 }
 
-var unknownFunction = function.New(&function.Spec{
-	VarParam: &function.Parameter{Name: "arguments", Type: cty.DynamicPseudoType, AllowNull: true},
-	Type:     function.StaticReturnType(cty.DynamicPseudoType),
-	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
-})
-
-// Function finds every name: the provider may have it, and only the provider could work it out.
-func (standIn) Function(string) (function.Function, bool) { return unknownFunction, true }
+// Function finds none: only the provider could work one out.
+func (standIn) Function(string) (function.Function, bool) { return function.Function{}, false }
 
 func (s standIn) Configure(_ context.Context, config cty.Value) (provider.Configured, hcl.Diagnostics) {
 	return configured{s.addr, config}, nil

@@ -1,0 +1,141 @@
+package preview_test
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/memfs"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/preview"
+	"github.com/planlens/planlens/engine/internal/simulate"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+var update = flag.Bool("update", false, "rewrite each scenario's want file")
+
+type files map[string][]byte
+
+// Each archive holds scenarios as folders. In one, args has a flag on each line and want the outcome.
+// Files under before/ are laid over the others to make the configuration that is applied first.
+func TestScenarios(t *testing.T) {
+	names, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range names {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		updated := &txtar.Archive{Comment: archive.Comment}
+		for _, scenario := range scenariosOf(archive) {
+			t.Run(scenario.name, func(t *testing.T) {
+				got := describe(scenario.run(t))
+				if diff := cmp.Diff(string(scenario.want), got); diff != "" && !*update {
+					t.Errorf("(-want +got):\n%s", diff)
+				}
+				scenario.want = []byte(got)
+			})
+			updated.Files = append(append(updated.Files, scenario.written...), txtar.File{Name: scenario.name + "/want", Data: scenario.want})
+		}
+		if *update {
+			if err := os.WriteFile(name, txtar.Format(updated), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+type scenario struct {
+	name          string
+	written       []txtar.File
+	files, before files
+	args          []string
+	want          []byte
+}
+
+func scenariosOf(archive *txtar.Archive) []*scenario {
+	var scenarios []*scenario
+	for _, file := range archive.Files {
+		name, path, _ := strings.Cut(file.Name, "/")
+		if len(scenarios) == 0 || scenarios[len(scenarios)-1].name != name {
+			scenarios = append(scenarios, &scenario{name: name, files: files{}, before: files{}})
+		}
+		scenarios[len(scenarios)-1].add(path, file)
+	}
+	return scenarios
+}
+
+func (s *scenario) add(path string, file txtar.File) {
+	if path == "want" {
+		s.want = file.Data
+		return
+	}
+	s.written = append(s.written, file)
+	if earlier, ok := strings.CutPrefix(path, "before/"); ok {
+		s.before[earlier] = file.Data
+	} else if path == "args" {
+		s.args = strings.Fields(string(file.Data))
+	} else {
+		s.files[path] = file.Data
+	}
+}
+
+func (s *scenario) run(t *testing.T) *preview.Result {
+	t.Helper()
+	if len(s.before) > 0 {
+		first := maps.Clone(s.files)
+		maps.Copy(first, s.before)
+		s.files["terraform.tfstate"] = apply(t, first)
+	}
+	return run(t, s.files, s.args...)
+}
+
+func apply(t *testing.T, given files) []byte {
+	t.Helper()
+	previewed := run(t, given)
+	if previewed.Plan == nil {
+		t.Fatal(previewed.Diagnostics)
+	}
+	applied, diags := simulate.Apply(t.Context(), previewed.Plan)
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	stored, err := applied.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return stored
+}
+
+func run(t *testing.T, given files, args ...string) *preview.Result {
+	t.Helper()
+	request := preview.Request{Folder: workdir.New(memfs.New(given), workdir.Place{Root: ".", Dir: "/infra", Cwd: "/infra"})}
+	values := map[string][]string{}
+	for _, arg := range args {
+		name, value, _ := strings.Cut(arg, "=")
+		values[name] = append(values[name], value)
+	}
+	for _, assignment := range values["-var"] {
+		name, text, _ := strings.Cut(assignment, "=")
+		request.Variables.Given = append(request.Variables.Given, config.Given{Name: name, Text: text})
+	}
+	var mode plan.Mode
+	for _, other := range []plan.Mode{plan.Destroy, plan.RefreshOnly} {
+		if slices.Contains(args, "-"+string(other)) {
+			mode = other
+		}
+	}
+	goal, diags := plan.ParseGoal(mode, values["-target"], values["-exclude"], values["-replace"])
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	request.Goal = goal
+	return new(preview.Previewer).Run(t.Context(), request)
+}
