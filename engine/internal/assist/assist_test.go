@@ -170,7 +170,7 @@ func TestComplete(t *testing.T) {
 			t.Errorf("%q: got %v", test.source, got)
 			continue
 		}
-		for _, label := range strings.Fields(test.has + " " + test.lacks) {
+		for label := range strings.FieldsSeq(test.has + " " + test.lacks) {
 			offered := slices.ContainsFunc(got.Items, func(item assist.Completion) bool { return item.Label == label })
 			if offered != slices.Contains(strings.Fields(test.has), label) {
 				t.Errorf("%q: %s is offered: %v", test.source, label, offered)

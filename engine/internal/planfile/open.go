@@ -53,7 +53,10 @@ func Open(name string, data []byte) (file *File, diags hcl.Diagnostics) {
 		opened.State, err = planjson.ReadState(opened.text)
 	case PlanJSON:
 		opened.text = state.Text(data)
-		opened.Plan, err = planjson.Read(opened.text)
+		var targeted bool
+		if opened.Plan, targeted, err = planjson.Read(opened.text); targeted {
+			diags = diag.Warning(diag.Nowhere, "The plan is partial", "%s says that it is not complete, as under -target. Other changes may be waiting.", name)
+		}
 	case BinaryPlan:
 		opened.Plan, err = tfplan.Read(data)
 	case SavedPlan:

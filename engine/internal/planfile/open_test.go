@@ -103,6 +103,12 @@ func TestBinaryPlanShowsWhatItsOwnToolShows(t *testing.T) {
 	})
 }
 
+func TestAMoveIsNoDrift(t *testing.T) {
+	if drift := open(t, read(tofu, "plan.tfplan"), planfile.BinaryPlan).Plan.Drift; len(drift) > 0 {
+		t.Errorf("%s has drifted", drift[0].Addr)
+	}
+}
+
 func TestPlanJSONIsReadWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, folder string) {
 		text := read(folder, "plan.json")
@@ -153,6 +159,9 @@ func TestWhatIsNotUnderstoodIsUndecided(t *testing.T) {
 		"deferred_changes":[{"reason":"instance_count_unknown","resource_change":{"address":"a.d[*]"}}]`), planfile.PlanJSON).Plan
 	if got := fmt.Sprint(p.Undecided); len(p.Changes) > 0 || len(p.Undecided) != 2 || !strings.Contains(got, "create-forget") || !strings.Contains(got, "a.d") {
 		t.Errorf("got %v and %s", p.Changes, got)
+	}
+	if _, diags := planfile.Open("f", planWith(`"complete":false`)); diags.HasErrors() || !strings.Contains(diags.Error(), "partial") {
+		t.Errorf("got %v, want a warning", diags)
 	}
 	if open(t, planWith(`"errored":true`), planfile.PlanJSON).Plan.Complete() {
 		t.Error("an errored plan counts as complete")

@@ -41,7 +41,7 @@ func checksOf(checks []*plan.Check) []check {
 	for i, c := range checks {
 		out[i] = check{Status: c.Status, Address: checkAddress{
 			Kind: c.Kind, Mode: c.Resource.Mode, Type: c.Resource.Type, Name: cmp.Or(c.Name, c.Resource.Name),
-			Module: c.Module.String(), ToDisplay: c.Module.Qualify(checkedName(c, nil)),
+			Module: c.Module.String(), ToDisplay: c.Module.Qualify(c.LocalName(nil)),
 		}}
 		for _, checked := range c.Instances {
 			out[i].Instances = append(out[i].Instances, checkInstanceOf(c, checked))
@@ -54,7 +54,7 @@ func checksOf(checks []*plan.Check) []check {
 
 func checkInstanceOf(c *plan.Check, checked plan.CheckInstance) checkInstance {
 	out := checkInstance{Status: checked.Status, Address: checkAddress{
-		Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(checkedName(c, checked.Key)),
+		Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(c.LocalName(checked.Key)),
 	}}
 	if checked.Key != nil {
 		out.Address.InstanceKey = spreadOf(checked.Key.Value()).known
@@ -67,16 +67,4 @@ func checkInstanceOf(c *plan.Check, checked plan.CheckInstance) checkInstance {
 
 func (a checkAddress) compare(other checkAddress) int {
 	return cmp.Compare(a.ToDisplay, other.ToDisplay)
-}
-
-// checkedName names what is checked, within its module.
-func checkedName(c *plan.Check, key addrs.Key) string {
-	switch c.Kind {
-	case "resource":
-		return addrs.ResourceInstance{Resource: c.Resource, Key: key}.String()
-	case "output_value":
-		return "output." + c.Name
-	default:
-		return c.Kind + "." + c.Name
-	}
 }

@@ -19,10 +19,11 @@ import (
 )
 
 // Read reads the JSON of a plan, as Terraform 1.x, OpenTofu or planlens wrote it. The plan has no
-// schemas, and its changes stay unread parts of the text. An error is an *Error.
-func Read(text []byte) (*plan.Plan, error) {
+// schemas, and its changes stay unread parts of the text. The JSON does not name its targets,
+// so targeted says that it leaves something out for no other reason given. An error is an *Error.
+func Read(text []byte) (p *plan.Plan, targeted bool, err error) {
 	r := newReader(text)
-	p := &plan.Plan{Goal: plan.Goal{Mode: plan.Normal}, Variables: map[string]cty.Value{}, Prior: state.New()}
+	p = &plan.Plan{Goal: plan.Goal{Mode: plan.Normal}, Variables: map[string]cty.Value{}, Prior: state.New()}
 	var added additions
 	var secretVariables []string
 	for name := range r.members() {
@@ -35,6 +36,8 @@ func Read(text []byte) (*plan.Plan, error) {
 			p.Timestamp, _ = time.Parse(time.RFC3339, r.string())
 		case "errored":
 			p.Errored = r.bool()
+		case "complete":
+			targeted = !r.bool()
 		case "variables":
 			r.variables(p.Variables)
 		case "resource_changes":
@@ -63,7 +66,7 @@ func Read(text []byte) (*plan.Plan, error) {
 	r.restore(p, added)
 	p.Undecided = r.undecided
 	p.SortAsRead()
-	return p, r.finish()
+	return p, targeted && p.Complete(), r.finish()
 }
 
 // reader builds a plan or a state from what the scanner reads.

@@ -34,10 +34,8 @@ func Write(p *plan.Plan) ([]byte, error) {
 		document.Timestamp = p.Timestamp.UTC().Format(time.RFC3339)
 	}
 	for _, drift := range p.Drift {
-		if drift.Action != plan.NoOp || p.Mode == plan.RefreshOnly {
-			entry, _, _ := w.resourceChange(drift)
-			document.ResourceDrift = append(document.ResourceDrift, entry)
-		}
+		entry, _, _ := w.resourceChange(drift)
+		document.ResourceDrift = append(document.ResourceDrift, entry)
 	}
 	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p)
 	document.OutputChanges, document.PlannedValues.Outputs = w.outputChanges(p.Outputs)

@@ -102,6 +102,11 @@ func TestDoubtIsListedUnderPlanlens(t *testing.T) {
 		"uncertain": [{"address": "demo_x.y", "kind": "update-or-replace"}, {"address": "output.o", "kind": "may-change"}],
 		"undecided": [{"address": "module.m", "cause": "Its source is absent.", "objects": ["module.m.demo_x.z"]}],
 		"data": {"data.demo_d.e": "unreadable"}}]`)
+
+	read, _, err := planjson.Read(must(json.Marshal(document)))
+	if err != nil || !read.Preview || len(read.Undecided) != 1 || read.Changes[0].Uncertainty != plan.UpdateOrReplace || read.Changes[0].Type.Grade != provider.Inferred {
+		t.Errorf("read back, the plan is %+v, %v", read, err)
+	}
 }
 
 func TestEphemeralVariablesAreLeftOut(t *testing.T) {

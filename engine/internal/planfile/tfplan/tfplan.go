@@ -6,6 +6,7 @@ package tfplan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -71,6 +72,10 @@ func Read(data []byte) (*plan.Plan, error) {
 	}
 	if r.err != nil {
 		return nil, fmt.Errorf("its entry %q is damaged (%w)", PlanEntry, r.err)
+	}
+	if r.plan.Mode != plan.RefreshOnly {
+		// The file lists each move as drift too, which only a refresh has no other place to show.
+		r.plan.Drift = slices.DeleteFunc(r.plan.Drift, func(c *plan.Change) bool { return c.Action == plan.NoOp })
 	}
 	r.plan.SortAsRead()
 	if r.plan.Prior, err = entries.State("tfstate"); err != nil {
