@@ -50,6 +50,9 @@ const byteOrderMark = "\uFEFF"
 func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 	defer diag.Recover(&diags, start)
+	if bytes.HasPrefix(source, []byte("\x00GITCRYPT")) {
+		return nil, diag.Error(start, "File is encrypted", "%s is encrypted with git-crypt. Run git-crypt unlock.", name)
+	}
 	if isUTF16(source) {
 		return nil, diag.Error(start, "File is not UTF-8", "%s is encoded as UTF-16. Save it as UTF-8.", name)
 	}

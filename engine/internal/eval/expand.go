@@ -54,6 +54,9 @@ func (f *frame) expand(repetition config.Repetition) (expansion, hcl.Diagnostics
 		argument, expand = "for_each", f.expandForEach
 	}
 	expanded, fault := expand(evaluated.value)
+	if fault == notKnown && evaluated.doubt == "" {
+		evaluated.doubt = f.guessBehind(expr)
+	}
 	switch {
 	case fault == "":
 		expanded.valueDoubt = evaluated.doubt

@@ -117,7 +117,9 @@ func (b *builder) readProvisioners(node *Node, at site, block *config.Resource) 
 		at.onDestroy = i > 0 && block.Provisioners[(i-1)/2].OnDestroy
 		bound, diags := body.Bind(body.Shape().Loose())
 		b.report(node, diags)
-		b.readUses(node, at, bound.Uses())
+		for _, use := range bound.Uses() {
+			b.readUses(node, at, []config.Use{{Expr: use.Expr, Iterators: use.Iterators}})
+		}
 	}
 }
 

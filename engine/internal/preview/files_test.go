@@ -41,6 +41,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			files{"main.tf": utf16(t, greeting, unicode.UseBOM), "other.tf": utf16(t, "locals {}", unicode.IgnoreBOM)},
 			[]string{"error main.tf:1 File is not UTF-8: main.tf is encoded as UTF-16", "error other.tf:1 File is not UTF-8: other.tf is encoded as UTF-16"},
 		},
+		"git-crypt": {
+			files{"main.tf": main, "terraform.tfvars": []byte("\x00GITCRYPT\x00\x9c\x01")},
+			[]string{"error terraform.tfvars:1 File is encrypted"},
+		},
 		"Latin-1 in strings": {
 			files{"main.tf": []byte("# caf\xe9\nlocals {\n  a = \"caf\xe9\"\n  b = \"d\xe9j\xe0\"\n}\n")},
 			[]string{"error main.tf:3 File is not UTF-8: main.tf has a byte here that is not UTF-8, so it is probably encoded as Latin-1"},
