@@ -1,10 +1,16 @@
 // Builds dist/, which is both the static site and the content of the npm package.
-import { rmSync } from "node:fs";
+import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { bundleClient, engineFolder, siteFolder } from "./bundles.ts";
-import { run, runPackage, wasmTarget } from "./commands.ts";
+import { bundleClient, bundlePage, bundleServiceWorker, engineFolder, siteFolder } from "./bundles.ts";
+import { projectRoot, run, runPackage, wasmTarget } from "./commands.ts";
 
 rmSync(siteFolder, { recursive: true, force: true });
 run("go", ["build", "-trimpath", "-ldflags=-s -w", "-o", join(engineFolder, "planlens.wasm"), "./wasm"], wasmTarget);
+cpSync(join(projectRoot, "engine/packs"), join(engineFolder, "packs"), {
+  recursive: true,
+  filter: (path) => path.endsWith(".bin") || statSync(path).isDirectory(),
+});
 await bundleClient();
 runPackage("typescript", ["--project", "web/client"]);
+await bundlePage();
+await bundleServiceWorker();

@@ -1,6 +1,10 @@
 // Usage: npm test [-- STAGE...]
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { bundleReport, reportFolder } from "./bundles.ts";
 import { run, runPackage, wasmTarget } from "./commands.ts";
-import { installGolangci } from "./tools.ts";
+import { installChromium, installGolangci } from "./tools.ts";
 
 const stages: Record<string, () => void | Promise<void>> = {
   lint() {
@@ -10,11 +14,26 @@ const stages: Record<string, () => void | Promise<void>> = {
     run(installGolangci(), ["run"]);
     run(installGolangci(), ["run", "./wasm"], wasmTarget);
   },
+  async report() {
+    const fresh = mkdtempSync(join(tmpdir(), "planlens-"));
+
+    await bundleReport(fresh);
+    const stale = readdirSync(fresh).filter(
+      (name) => !readFileSync(join(fresh, name)).equals(readFileSync(join(reportFolder, name))),
+    );
+    rmSync(fresh, { recursive: true });
+    if (stale.length > 0)
+      throw new Error(`The HTML report's ${stale.join(" and ")} is stale: run \`npm run generate\`.`);
+  },
   go() {
     run("go", ["test", "./..."]);
   },
   build() {
     runPackage("tsx", ["scripts/build.ts"]);
+  },
+  browser() {
+    installChromium();
+    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "tests"]);
   },
 };
 

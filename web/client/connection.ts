@@ -43,7 +43,11 @@ export class Connection {
   }
 
   /** Makes a call that may name pack shards that the engine lacks, fetches them and calls again. */
-  callWithShards<M extends "preview">(method: M, params: Calls[M]["params"], files: Files): Promise<Outcome> {
+  callWithShards<M extends "preview" | "plan" | "inspect">(
+    method: M,
+    params: Calls[M]["params"],
+    files: Files,
+  ): Promise<Outcome> {
     return this.#enqueue(async (signal) => {
       const outcome = await this.#exchange(signal, method, params, files);
       if (!outcome.missingShards) return outcome;

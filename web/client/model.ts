@@ -1,15 +1,57 @@
 // Generated from the Go types by `npm run generate`. Do not edit.
 
 export interface Calls {
+  causes: { params: None; result: Causes | null };
+  complete: { params: Cursor; result: Completions | null };
+  console: { params: ConsoleParams; result: Product };
+  detail: { params: DetailParams; result: Detail | null };
+  forget: { params: None; result: None };
+  format: { params: FormatParams; result: Product };
+  graph: { params: None; result: Graph | null };
+  hover: { params: Cursor; result: Hover | null };
+  inspect: { params: InspectParams; result: Outcome };
+  plan: { params: PlanParams; result: Outcome };
   preview: { params: PlanParams; result: Outcome };
+  prior: { params: None; result: Overview | null };
+  simulate: { params: PlanParams; result: Product };
+  sniff: { params: SniffParams; result: Record<string, FileKind> };
+  template: { params: DetailParams; result: Template | null };
+  templates: { params: None; result: TemplateRow[] };
 }
 
 export type Action = "create" | "delete" | "forget" | "no-op" | "read" | "replace" | "update" | "update-or-replace";
+
+export type Cause = {
+  headline: string;
+  origins?: Step[];
+  rows: string[];
+};
+
+export type Causes = {
+  groups?: Cause[];
+  hints?: Hint[];
+};
 
 export type Check = {
   address: string;
   status: string;
   failures?: string[];
+};
+
+export type Completion = {
+  label: string;
+  kind: string;
+  detail?: string;
+};
+
+export type Completions = {
+  from: number;
+  items?: Completion[];
+};
+
+export type ConsoleParams = {
+  module: string;
+  expression: string;
 };
 
 export type Counts = {
@@ -27,11 +69,30 @@ export type Counts = {
   outputs: number;
 };
 
+export type Cursor = {
+  file: string;
+  offset: number;
+};
+
 export type DataSource = {
   id: string;
   address: string;
   from: string;
   phrase: string;
+};
+
+export type Detail = {
+  id: string;
+  declaration?: string;
+  place?: Place;
+  notes?: string[];
+  attributes?: Node[];
+  traces?: Trace[];
+};
+
+export type DetailParams = {
+  id: string;
+  prior?: boolean;
 };
 
 export type Diagnostic = {
@@ -44,20 +105,87 @@ export type Diagnostic = {
   within?: Diagnostic[];
 };
 
+export type FileKind = "pack" | "plan" | "state";
+
 export type Fix = {
   range: Range;
   replacement: string;
 };
 
+export type FormatParams = {
+  file: string;
+};
+
+export type Graph = {
+  nodes?: GraphNode[];
+};
+
+export type GraphNode = {
+  address: string;
+  module?: string;
+  action: Action;
+  rows?: string[];
+  needs?: number[];
+};
+
+export type Hint = {
+  message: string;
+  rows: string[];
+  moved: string;
+};
+
+export type Hover = {
+  start: number;
+  end: number;
+  values?: HoverValue[];
+};
+
+export type HoverValue = {
+  instance?: string;
+  text: string;
+};
+
+export type InspectParams = {
+  file: string;
+  showSensitive?: boolean;
+  fetched?: boolean;
+};
+
 export type Kind = "plan" | "preview" | "state";
 
+export type Line = {
+  action: Action;
+  old?: number;
+  new?: number;
+  text?: Text;
+  folded?: boolean;
+};
+
 export type Mode = "destroy" | "normal" | "refresh-only";
+
+export type Node = {
+  name?: string;
+  shape: Shape;
+  action: Action;
+  before?: Text;
+  after?: Text;
+  lines?: Line[];
+  children?: Node[];
+  encoding?: string[];
+  forces?: Action;
+  notes?: string[];
+  folded?: boolean;
+};
+
+export type None = Record<string, never>;
 
 export type Outcome = {
   overview?: Overview;
   diagnostics?: Diagnostic[];
   missingShards?: string[];
   plan?: unknown;
+  missingVariables?: Variable[];
+  modules?: string[];
 };
 
 export type Output = {
@@ -115,6 +243,11 @@ export type Position = {
   byte: number;
 };
 
+export type Product = {
+  text: string;
+  diagnostics?: Diagnostic[];
+};
+
 export type Provider = {
   name: string;
   grade: string;
@@ -147,6 +280,12 @@ export type Row = {
   origin?: string;
 };
 
+export type Shape = "block" | "document" | "list" | "object" | "text" | "value";
+
+export type SniffParams = {
+  files: string[];
+};
+
 export type Snippet = {
   context: string | null;
   code: string;
@@ -166,7 +305,40 @@ export type Span = {
   role?: Role;
 };
 
+export type Step = {
+  depth: number;
+  subject: string;
+  place?: Place;
+  before?: Text;
+  after?: Text;
+  note?: string;
+  row?: string;
+};
+
+export type Template = {
+  row: TemplateRow;
+  source?: Line[];
+  variables?: Node[];
+  result?: Line[];
+  diff?: Node;
+};
+
+export type TemplateRow = {
+  id: string;
+  address: string;
+  kind: string;
+  name?: string;
+  place?: Place;
+  action: Action;
+  holes?: number;
+};
+
 export type Text = Span[];
+
+export type Trace = {
+  title: string;
+  steps?: Step[];
+};
 
 export type Undecided = {
   address: string;
@@ -180,6 +352,13 @@ export type Unreadable = {
   instances: number;
   place?: Place;
   override: string;
+};
+
+export type Variable = {
+  name: string;
+  type: string;
+  description?: string;
+  sensitive?: boolean;
 };
 
 export type VariableSource = {

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/planlens/planlens/engine/internal/assist"
 	"github.com/planlens/planlens/engine/internal/preview"
+	"github.com/planlens/planlens/engine/internal/view"
 )
 
 // Bench answers one call at a time.
@@ -16,6 +18,13 @@ type Bench struct {
 	// files are by path. Configurations cannot see those whose names start with a slash.
 	files     map[string][]byte
 	previewer preview.Previewer
+
+	// What is shown outlasts a failed attempt, because the page goes on showing it.
+	shown     *view.View
+	assistant *assist.Assistant
+	root      string
+
+	opened *openedFile
 }
 
 // New makes an empty bench, whose plans take their time from now.
@@ -25,18 +34,40 @@ func New(now func() time.Time) *Bench {
 
 // Store adds or replaces a file. The content must not change afterwards.
 func (b *Bench) Store(name string, content []byte) {
+	b.Remove(name)
 	b.files[name] = content
 }
 
 // Remove drops a file.
 func (b *Bench) Remove(name string) {
 	delete(b.files, name)
+	if b.opened != nil && b.opened.name == name {
+		b.opened = nil
+	}
 }
 
 // calls is a table because finding methods by reflection would keep every method in the wasm.
 var calls = map[string]func(*Bench, []byte) (any, error){
-	"preview": serve((*Bench).Preview),
+	"preview":   serve((*Bench).Preview),
+	"plan":      serve((*Bench).Plan),
+	"forget":    serve((*Bench).Forget),
+	"inspect":   serve((*Bench).Inspect),
+	"sniff":     serve((*Bench).Sniff),
+	"detail":    serve((*Bench).Detail),
+	"causes":    serve((*Bench).Causes),
+	"templates": serve((*Bench).Templates),
+	"template":  serve((*Bench).Template),
+	"graph":     serve((*Bench).Graph),
+	"prior":     serve((*Bench).Prior),
+	"simulate":  serve((*Bench).Simulate),
+	"format":    serve((*Bench).Format),
+	"complete":  serve((*Bench).Complete),
+	"hover":     serve((*Bench).Hover),
+	"console":   serve((*Bench).Console),
 }
+
+// None stands for the parameters of a call that has none.
+type None struct{}
 
 func serve[Params, Result any](method func(*Bench, Params) Result) func(*Bench, []byte) (any, error) {
 	return func(bench *Bench, encoded []byte) (any, error) {

@@ -57,6 +57,9 @@ type Outcome struct {
 
 	// Plan is the plan JSON, which only Preview gives.
 	Plan json.RawMessage `json:"plan,omitempty"`
+	// Only the call Plan gives these.
+	MissingVariables []Variable `json:"missingVariables,omitempty"`
+	Modules          []string   `json:"modules,omitempty"`
 }
 
 // Preview is the call behind the package's public one. It keeps nothing of the plan.
@@ -75,7 +78,7 @@ func (b *Bench) Preview(params PlanParams) Outcome {
 }
 
 func (b *Bench) run(params PlanParams) *preview.Result {
-	goal, diags := plan.ParseGoal(cmp.Or(params.Mode, plan.Normal), params.Targets, params.Excludes, params.Replace)
+	goal, diags := plan.ParseGoal(params.Mode, params.Targets, params.Excludes, params.Replace)
 	root := cmp.Or(params.Root, ".")
 	if !fs.ValidPath(root) {
 		diags = append(diags, diag.Error(diag.Nowhere, "Invalid root", "%q is not a folder among the files.", root)...)

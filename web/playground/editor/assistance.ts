@@ -1,0 +1,90 @@
+// What the engine adds to the editor: completion, values on hover, formatting and diagnostics.
+import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import type { Diagnostic as Marker } from "@codemirror/lint";
+import type { EditorState, Extension } from "@codemirror/state";
+import { hoverTooltip, type Tooltip } from "@codemirror/view";
+import { h, render } from "preact";
+import type { Diagnostic } from "../../client/model.ts";
+import { fixLabel, sentenceOf } from "../../view/diagnostics.tsx";
+import { ask } from "../engine.ts";
+
+import { pathOf, project, writeFile } from "../store.ts";
+import { bytesOf, offsetAt, positionAt } from "./text.ts";
+
+function askAt<M extends "complete" | "hover">(method: M, path: string, state: EditorState, position: number) {
+  const cursor = { file: path, offset: offsetAt(state, position) };
+  // A cancelled engine has no help to give, which is no fault of the text.
+  return ask(method, cursor, project.value.files).catch(() => null);
+}
+
+async function complete(path: string, context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(/[\w.]/)) return null;
+  const found = await askAt("complete", path, context.state, context.pos);
+  if (!found?.items) return null;
+  return {
+    from: positionAt(context.state, bytesOf(context.state), found.from),
+    options: found.items.map(({ label, kind, detail }) => ({ label, type: kind, detail })),
+    validFor: /^[\w-]*$/,
+  };
+}
+
+async function hover(path: string, state: EditorState, position: number): Promise<Tooltip | null> {
+  const found = await askAt("hover", path, state, position);
+  if (!found?.values) return null;
+  const [bytes, dom] = [bytesOf(state), document.createElement("div")];
+  dom.className = "hover-values";
+  render(
+    found.values.map(({ instance, text }) => [
+      instance && h("p", { class: "caption" }, instance),
+      h("pre", { class: "code" }, text),
+    ]),
+    dom,
+  );
+  return {
+    pos: positionAt(state, bytes, found.start),
+    end: positionAt(state, bytes, found.end),
+    above: true,
+    create: () => ({ dom }),
+  };
+}
+
+export function assistance(path: string): Extension {
+  return [
+    autocompletion({ override: [(context) => complete(path, context)], icons: false }),
+    hoverTooltip((view, position) => hover(path, view.state, position), { hideOnChange: true }),
+  ];
+}
+
+export async function format(path: string): Promise<void> {
+  const { files } = project.value;
+  const { text, diagnostics: [fault] = [] } = await ask("format", { file: path }, files);
+  if (fault) throw new Error(`${path} cannot be formatted until its syntax is mended. ${fault.detail}`);
+  if (project.value.files.get(path) === files.get(path)) writeFile(path, new TextEncoder().encode(text));
+}
+
+export function markersOf(diagnostics: Diagnostic[], path: string, state: EditorState): Marker[] {
+  const { doc } = state;
+  const bytes = bytesOf(state);
+  const at = (offset: number) => positionAt(state, bytes, offset);
+  const all = diagnostics.flatMap((diagnostic) => [diagnostic, ...(diagnostic.within ?? [])]);
+  return all.flatMap((diagnostic): Marker[] => {
+    const { severity, range, fix } = diagnostic;
+    if (!range || pathOf(range.filename) !== path) return [];
+    const fixes = fix?.range.filename === range.filename ? [fix] : [];
+    return [
+      {
+        from: at(range.start.byte),
+        to: Math.max(at(range.start.byte), at(range.end.byte)),
+        severity: severity === "error" ? "error" : "warning",
+        message: sentenceOf(diagnostic),
+        actions: fixes.map((fix) => ({
+          name: fixLabel(fix),
+          apply(view) {
+            const changes = { from: at(fix.range.start.byte), to: at(fix.range.end.byte), insert: fix.replacement };
+            if (view.state.doc === doc) view.dispatch({ changes });
+          },
+        })),
+      },
+    ];
+  });
+}

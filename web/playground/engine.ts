@@ -1,0 +1,42 @@
+// The page's one engine.
+import { signal } from "@preact/signals";
+import { browserPlatform } from "../client/browser-platform.ts";
+import { Connection, type Files } from "../client/connection.ts";
+import type { Calls } from "../client/model.ts";
+
+const open = () => Connection.open(browserPlatform(new URL("engine/", document.baseURI)));
+let opening: Promise<Connection> | undefined;
+
+function connect(): Promise<Connection> {
+  opening ??= open().catch((error: Error) => {
+    opening = undefined;
+    throw new Error(`The engine could not be loaded: ${error.message}`);
+  });
+  return opening;
+}
+
+/** How many calls have been under way for long enough to say so, and to offer a way out. */
+export const slowCalls = signal(0);
+
+export async function withEngine<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+  const connection = await connect();
+  let isSlow = false;
+  const timer = setTimeout(() => {
+    isSlow = true;
+    slowCalls.value++;
+  }, 600);
+  try {
+    return await use(connection);
+  } finally {
+    clearTimeout(timer);
+    if (isSlow) slowCalls.value--;
+  }
+}
+
+export function ask<M extends keyof Calls>(method: M, params: Calls[M]["params"], files?: Files) {
+  return withEngine((connection) => connection.call(method, params, files));
+}
+
+export function cancel(): void {
+  void opening?.then((connection) => connection.cancel());
+}

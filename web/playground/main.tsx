@@ -1,0 +1,18 @@
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { prepareForOffline } from "./offline.ts";
+import { App } from "./panes/app.tsx";
+import { startPersistence } from "./persistence.ts";
+import { latest, startPlanner } from "./planner.ts";
+import "./styles/index.css";
+
+await startPersistence();
+startPlanner();
+render(<App />, document.body);
+
+// The first plan has the network to itself.
+const stopWaiting = effect(() => {
+  if (!latest.value) return;
+  stopWaiting();
+  void prepareForOffline();
+});

@@ -1,0 +1,112 @@
+// Decides what becomes of the files that the user brings.
+import type { Files } from "../client/connection.ts";
+import { type Example, filesOf } from "../examples/index.ts";
+import { ask } from "./engine.ts";
+import { notice } from "./notices.ts";
+import { filesOfFragment, isZip, manifestName, readManifest, unzip } from "./project/archive.ts";
+import { unwrap } from "./project/intake.ts";
+import { join } from "./project/paths.ts";
+import {
+  defaultSettings,
+  isConfiguration,
+  isLoadedUnasked,
+  isState,
+  isStateOrPlan,
+  isVarFile,
+  newProject,
+  type Project,
+  rootsOf,
+  withoutFiles,
+  withSettings,
+} from "./project/project.ts";
+import { change, mainFileOf, pane, position, project, switchTo } from "./store.ts";
+
+export function openExample(example: Example): void {
+  const settings = { ...defaultSettings, targets: example.targets ?? [] };
+  switchTo(newProject(example.id, filesOf(example), { settings, example: example.id, isUntouched: true }));
+}
+
+export function openBlank(): void {
+  switchTo(newProject("playground", new Map([["main.tf", new Uint8Array()]]), { isUntouched: true }));
+  pane.value = "editor";
+}
+
+export async function openLink(fragment: string): Promise<void> {
+  switchTo({ ...(await projectOf(filesOfFragment(fragment), "shared")), keepsDropped: true });
+}
+
+/** A folder or a zip becomes a project. Single files join the one that is open, unless that is an example. */
+export async function openFiles(files: Files): Promise<void> {
+  if (files.size === 0) throw new Error("There is no file in what you opened.");
+  const loose = new Map([...files].filter(([path]) => !path.includes("/")));
+  const inFolders = new Map([...files].filter(([path]) => path.includes("/")));
+  const kinds = await sniff(loose);
+  const [zipName, zip] =
+    [...loose].find(([path, bytes]) => path.endsWith(".zip") && !kinds.has(path) && isZip(bytes)) ?? [];
+  const hasConfiguration = [...loose.keys()].some(isConfiguration);
+
+  let target = project.value;
+  if (zipName && zip && !hasConfiguration && inFolders.size === 0) {
+    target = await projectOf(unzip(zip, zipName), zipName.replace(/\.zip$/, ""));
+    loose.delete(zipName);
+  } else if (inFolders.size > 0) {
+    target = await projectOf(hasConfiguration ? files : inFolders, "playground");
+    if (hasConfiguration) loose.clear();
+  } else if (
+    target.isUntouched &&
+    (hasConfiguration || [...loose.keys()].some((path) => isStateOrPlan({ kinds }, path)))
+  ) {
+    target = newProject("playground", new Map());
+  }
+
+  const next = withLooseFiles(target, loose, kinds);
+  if (next.id !== project.value.id) switchTo(next);
+  else addTo(project.value, next, [...loose.keys()]);
+  pane.value = "plan";
+}
+
+function addTo(before: Project, next: Project, names: string[]): void {
+  change(() => next);
+  if (!next.files.has(position.value.path)) position.value = { path: mainFileOf(next) };
+  const replaced = names.filter((name) => before.files.has(join(before.settings.root, name)));
+  const undo = { label: "Undo", run: () => project.value.id === before.id && change(() => before) };
+  notice.value = replaced.length > 0 ? { text: `Replaced ${replaced.join(", ")}.`, action: undo } : undefined;
+}
+
+async function sniff(files: Files): Promise<Project["kinds"]> {
+  const candidates = new Map([...files].filter(([path]) => !isConfiguration(path)));
+  if (candidates.size === 0) return new Map();
+  // Hidden names leave the files of the plan on screen in place.
+  const hidden = new Map([...candidates].map(([path, bytes]) => [`/opening/${path}`, bytes]));
+  const kinds = await ask("sniff", { files: [...hidden.keys()] }, new Map([...project.value.files, ...hidden]));
+  return new Map(Object.entries(kinds).map(([name, kind]) => [name.slice("/opening/".length), kind]));
+}
+
+async function projectOf(wrapped: Files, fallbackName: string): Promise<Project> {
+  const { folder = fallbackName, files } = unwrap(wrapped);
+  const manifest = files.get(manifestName);
+  const kinds = await sniff(files);
+  const dropped = [...files.keys()].filter((path) => isStateOrPlan({ kinds }, path));
+  const saved = manifest ? readManifest(manifest) : { settings: { ...defaultSettings, root: rootsOf(files)[0] ?? "" } };
+  return withoutFiles(newProject(folder, files, { kinds, dropped, ...saved }), (path) => path === manifestName);
+}
+
+/** Puts files in the root module, and to use: a state is planned against, and a plan is inspected. */
+function withLooseFiles(target: Project, loose: Files, looseKinds: Project["kinds"]): Project {
+  if (loose.size === 0) return target;
+  const place = (name: string) => join(target.settings.root, name);
+  const paths = [...loose.keys()].map(place).sort();
+  const kept = withoutFiles(target, (path) => paths.includes(path));
+  const files = new Map([...kept.files, ...[...loose].map(([name, bytes]) => [place(name), bytes] as const)]);
+  const kinds = new Map([...kept.kinds, ...[...looseKinds].map(([name, kind]) => [place(name), kind] as const)]);
+
+  const dropped = paths.filter((path) => isStateOrPlan({ kinds }, path));
+  const state = dropped.find((path) => isState({ kinds }, path));
+  const plan = paths.some(isConfiguration) ? undefined : dropped.find((path) => !isState({ kinds }, path));
+  const inspected = plan ?? ([...files.keys()].some(isConfiguration) ? undefined : (state ?? paths[0]));
+  const varFiles = paths.filter((path) => isVarFile(path) && !isLoadedUnasked(path));
+  return withSettings(
+    { ...kept, files, kinds, inspected, dropped: [...new Set([...kept.dropped, ...dropped])] },
+    { state: state ?? kept.settings.state, varFiles: [...new Set([...kept.settings.varFiles, ...varFiles])] },
+  );
+}

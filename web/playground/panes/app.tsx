@@ -1,0 +1,135 @@
+import { useEffect, useState } from "preact/hooks";
+import { attempt, notice } from "../notices.ts";
+import { openFiles } from "../opening.ts";
+import { readDropped } from "../project/intake.ts";
+import { type Pane, pane, project } from "../store.ts";
+import { EditorPane } from "./editor-pane.tsx";
+import { FilesPane } from "./files-pane.tsx";
+import { Header } from "./header.tsx";
+import { Icon } from "./icons.tsx";
+import { PlanPane } from "./plan-pane.tsx";
+
+const paneTitles: Record<Pane, string> = { files: "Files", editor: "Editor", plan: "Plan" };
+
+export function App() {
+  const isInspecting = project.value.inspected !== undefined;
+  const [planShare, setPlanShare] = useState(48);
+  return (
+    <>
+      <Header />
+      <main
+        class={isInspecting ? "inspecting" : "playground"}
+        data-pane={pane.value}
+        style={{ "--plan-width": `${planShare}%` }}
+      >
+        {!isInspecting && (
+          <>
+            <PaneSwitch />
+            <FilesPane />
+            <EditorPane />
+            <Divider
+              share={planShare}
+              onMove={(share) => setPlanShare(Math.round(Math.min(70, Math.max(25, share)) * 10) / 10)}
+            />
+          </>
+        )}
+        <PlanPane />
+        <NoticeBar />
+        <DropTarget />
+      </main>
+    </>
+  );
+}
+
+function PaneSwitch() {
+  return (
+    <div class="pane-switch">
+      {(Object.keys(paneTitles) as Pane[]).map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={pane.value === name}
+          onClick={() => {
+            pane.value = name;
+          }}
+        >
+          {paneTitles[name]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Divider({ share, onMove }: { share: number; onMove(share: number): void }) {
+  return (
+    <hr
+      class="divider"
+      tabIndex={0}
+      aria-label="Width of the plan"
+      aria-orientation="vertical"
+      aria-valuenow={share}
+      onKeyDown={(event) => onMove(share + ({ ArrowLeft: 2, ArrowRight: -2 }[event.key] ?? 0))}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+      }}
+      onPointerMove={(event) => {
+        if (event.currentTarget.hasPointerCapture(event.pointerId)) onMove(100 - (100 * event.clientX) / innerWidth);
+      }}
+    />
+  );
+}
+
+function NoticeBar() {
+  const { text, isError, action } = notice.value ?? {};
+  const dismiss = () => {
+    notice.value = undefined;
+  };
+  if (!text) return null;
+  return (
+    <div class="notice" role={isError ? "alert" : "status"} data-tone={isError ? "delete" : "read"}>
+      <p>{text}</p>
+      {action && (
+        <button
+          type="button"
+          class="button"
+          onClick={() => {
+            dismiss();
+            action.run();
+          }}
+        >
+          {action.label}
+        </button>
+      )}
+      <button type="button" class="button plain" aria-label="Dismiss" onClick={dismiss}>
+        <Icon name="close" />
+      </button>
+    </div>
+  );
+}
+
+function DropTarget() {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    function listen(
+      type: "dragover" | "dragleave" | "drop",
+      handle: (transfer: DataTransfer, event: DragEvent) => void,
+    ) {
+      const listener = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        handle(event.dataTransfer, event);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    }
+    listen("dragover", () => setOver(true));
+    listen("dragleave", (_, event) => setOver(event.relatedTarget !== null));
+    listen("drop", (transfer) => {
+      setOver(false);
+      void attempt(async () => openFiles(await readDropped(transfer)));
+    });
+    return () => listening.abort();
+  }, []);
+  return isOver ? <p class="drop-target">Drop a folder, a zip, a state or a plan. Nothing is uploaded.</p> : null;
+}

@@ -1,0 +1,84 @@
+import { useMemo, useState } from "preact/hooks";
+import { format } from "../editor/assistance.ts";
+import { Editor } from "../editor/editor.tsx";
+import { isHCL } from "../editor/languages.ts";
+import { decode } from "../editor/text.ts";
+import { attempt, notice } from "../notices.ts";
+import { isStateOrPlan, withFile, withFileRenamed, withoutFiles } from "../project/project.ts";
+import { change, goTo, mainFileOf, position, project } from "../store.ts";
+import { Console } from "./console.tsx";
+import { PathForm } from "./path-form.tsx";
+
+/** Each keystroke sends the whole file to the engine. */
+const mostEditedMegabytes = 4;
+
+export function EditorPane() {
+  const { id, files } = project.value;
+  const { path } = position.value;
+  const bytes = files.get(path);
+  return (
+    <section class="pane editing" aria-label="Editor">
+      {bytes ? (
+        <>
+          <FileBar path={path} />
+          <Contents key={`${id} ${path}`} path={path} bytes={bytes} />
+        </>
+      ) : (
+        <p class="empty grow">Choose a file, or add one.</p>
+      )}
+      <Console key={id} />
+    </section>
+  );
+}
+
+function Contents({ path, bytes }: { path: string; bytes: Uint8Array }) {
+  const isTooLarge = bytes.length > mostEditedMegabytes * 2 ** 20;
+  const text = useMemo(() => (isTooLarge ? undefined : decode(bytes)), [bytes, isTooLarge]);
+  if (text !== undefined) return <Editor path={path} text={text} />;
+  return (
+    <p class="empty grow">
+      This file is {isTooLarge ? `larger than ${mostEditedMegabytes} MB` : "not UTF-8 text"}, so it cannot be edited
+      here.
+    </p>
+  );
+}
+
+function remove(path: string): void {
+  const { id, files, kinds } = project.value;
+  const bytes = files.get(path) ?? new Uint8Array();
+  function restore() {
+    if (project.value.id !== id) return;
+    change((current) => ({ ...withFile(current, path, bytes), kinds: new Map([...kinds, ...current.kinds]) }));
+    goTo(path);
+  }
+  change((current) => withoutFiles(current, (other) => other === path));
+  position.value = { path: mainFileOf(project.value) };
+  notice.value = { text: `Deleted ${path}.`, action: { label: "Undo", run: restore } };
+}
+
+function FileBar({ path }: { path: string }) {
+  const [isRenaming, setRenaming] = useState(false);
+  function rename(to: string) {
+    change((current) => withFileRenamed(current, path, to));
+    goTo(to);
+  }
+  const action = (label: string, onClick: () => void) => (
+    <button type="button" class="button plain" onClick={onClick}>
+      {label}
+    </button>
+  );
+  return (
+    <div class="bar">
+      {isRenaming ? (
+        <PathForm label="New name" initial={path} onSubmit={rename} onClose={() => setRenaming(false)} />
+      ) : (
+        <h2 class="title code">{path}</h2>
+      )}
+      {isHCL(path) && action("Format", () => attempt(() => format(path)))}
+      {isStateOrPlan(project.value, path) &&
+        action("Inspect", () => change((current) => ({ ...current, inspected: path })))}
+      {action("Rename", () => setRenaming(true))}
+      {action("Delete", () => remove(path))}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+import { useComputed } from "@preact/signals";
+import { useMemo, useState } from "preact/hooks";
+import { Paged } from "../../view/text.tsx";
+import { latest } from "../planner.ts";
+import { join, nameOf } from "../project/paths.ts";
+import { rootsOf } from "../project/project.ts";
+import { change, changeSettings, goTo, mainFileOf, pathOf, position, project, writeFile } from "../store.ts";
+import { Icon } from "./icons.tsx";
+import { PathForm } from "./path-form.tsx";
+
+export function FilesPane() {
+  const { name, files, settings, dropped, keepsDropped } = project.value;
+  const [isAdding, setAdding] = useState(false);
+  // Typing changes the files and not their names.
+  const names = useComputed(() => [...project.value.files.keys()].sort().join("\0")).value;
+  const paths = useMemo(() => names.split("\0").filter(Boolean), [names]);
+  const roots = useMemo(() => [...new Set([...rootsOf(files), settings.root])].sort(), [names, settings.root]);
+
+  function add(path: string) {
+    writeFile(path, new Uint8Array());
+    goTo(path, 1);
+  }
+  function chooseRoot(root: string) {
+    changeSettings({ root, state: "", varFiles: [] });
+    position.value = { path: mainFileOf(project.value) };
+  }
+
+  return (
+    <nav class="pane files" aria-label="Files">
+      <div class="bar">
+        <h2 class="title">{name}</h2>
+        <button
+          type="button"
+          class="button plain"
+          aria-label="New file"
+          title="New file"
+          onClick={() => setAdding(true)}
+        >
+          <Icon name="plus" />
+        </button>
+      </div>
+      {isAdding && (
+        <PathForm
+          label="Name of the new file"
+          initial={settings.root && `${settings.root}/`}
+          onSubmit={add}
+          onClose={() => setAdding(false)}
+        />
+      )}
+      <div class="scroller tree">
+        <Folder folder="" paths={paths} />
+      </div>
+      <div class="foot">
+        {roots.length > 1 && (
+          <label class="setting">
+            Root module
+            <select class="field" value={settings.root} onChange={(event) => chooseRoot(event.currentTarget.value)}>
+              {roots.map((root) => (
+                <option value={root}>{root || "(top folder)"}</option>
+              ))}
+            </select>
+          </label>
+        )}
+        {dropped.some((path) => files.has(path)) && <KeepDropped isKept={keepsDropped} />}
+        <p class="quiet">Drop a folder, a zip, a state or a plan file anywhere.</p>
+      </div>
+    </nav>
+  );
+}
+
+export function KeepDropped({ isKept }: { isKept: boolean }) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={isKept}
+        onChange={() => change((current) => ({ ...current, keepsDropped: !isKept }))}
+      />
+      Keep states and plans in this browser
+    </label>
+  );
+}
+
+function Folder({ folder, paths }: { folder: string; paths: string[] }) {
+  const children = useMemo(() => {
+    const inside = new Map<string, string[]>();
+    for (const path of paths) {
+      const child = join(folder, path.slice(folder ? folder.length + 1 : 0).split("/")[0] ?? "");
+      if (!inside.has(child)) inside.set(child, []);
+      if (child !== path) inside.get(child)?.push(path);
+    }
+    return [...inside].sort(([, a], [, b]) => Math.sign(b.length) - Math.sign(a.length));
+  }, [folder, paths]);
+  return (
+    <Paged
+      items={children}
+      draw={([path, inside]) =>
+        inside.length > 0 ? <Subfolder key={path} folder={path} paths={inside} /> : <File key={path} path={path} />
+      }
+    />
+  );
+}
+
+function Subfolder({ folder, paths }: { folder: string; paths: string[] }) {
+  const [choice, setChoice] = useState<boolean>();
+  const isOpen =
+    choice ?? (position.value.path.startsWith(`${folder}/`) || (paths.length <= 3 && !nameOf(folder).startsWith(".")));
+  return (
+    <div>
+      <button type="button" class="node folder" aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
+        <span>{nameOf(folder)}</span>
+      </button>
+      {isOpen && (
+        <div class="inside">
+          <Folder folder={folder} paths={paths} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function File({ path }: { path: string }) {
+  const diagnostics = latest.value?.outcome.diagnostics ?? [];
+  const errors = diagnostics.filter(
+    ({ severity, range }) => severity === "error" && range && pathOf(range.filename) === path,
+  );
+  return (
+    <button
+      type="button"
+      class="node"
+      title={path}
+      aria-current={position.value.path === path}
+      onClick={() => goTo(path)}
+    >
+      <span>{nameOf(path)}</span>
+      {errors.length > 0 && (
+        <span class="tag" data-tone="delete">
+          {errors.length} <span class="visually-hidden">errors</span>
+        </span>
+      )}
+    </button>
+  );
+}

@@ -1,0 +1,121 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { examples } from "../../examples/index.ts";
+import logo from "../logo.svg";
+import { attempt } from "../notices.ts";
+import { isReadyOffline } from "../offline.ts";
+import { openBlank, openExample, openFiles } from "../opening.ts";
+import { forgetSaved, openSaved, savedWork } from "../persistence.ts";
+import { zip } from "../project/archive.ts";
+import { readPicked } from "../project/intake.ts";
+import { project } from "../store.ts";
+import { Icon } from "./icons.tsx";
+import { Menu, MenuItem } from "./menu.tsx";
+import { ShareDialog } from "./share-dialog.tsx";
+
+export function Header() {
+  const [isSharing, setSharing] = useState(false);
+  return (
+    <header class="header">
+      <h1>
+        <img src={logo} alt="" width="24" height="24" /> planlens
+      </h1>
+      <Menu label={<Label icon="folder" text="Open" />}>
+        <MenuItem onPick={() => pick({ webkitdirectory: true })}>A folder…</MenuItem>
+        <MenuItem onPick={() => pick({ multiple: true })}>
+          Files… <span class="quiet">a zip, a state, a plan, a pack</span>
+        </MenuItem>
+        <MenuItem onPick={openBlank}>An empty playground</MenuItem>
+        <SavedWork />
+      </Menu>
+      <Menu label={<Label icon="book" text="Examples" />}>
+        {examples.map((example) => (
+          <MenuItem key={example.id} onPick={() => openExample(example)}>
+            {example.title}
+          </MenuItem>
+        ))}
+      </Menu>
+      <p class="promise quiet">Nothing leaves this page.{isReadyOffline.value && " Ready to work offline."}</p>
+      <button type="button" class="button plain" onClick={() => setSharing(true)}>
+        <Label icon="link" text="Share" />
+      </button>
+      <button type="button" class="button plain" onClick={() => attempt(download)}>
+        <Label icon="download" text="Download" />
+      </button>
+      <ThemeMenu />
+      {isSharing && <ShareDialog onClose={() => setSharing(false)} />}
+    </header>
+  );
+}
+
+function Label({ icon, text }: { icon: Parameters<typeof Icon>[0]["name"]; text: string }) {
+  return (
+    <>
+      <Icon name={icon} /> <span class="label">{text}</span>
+    </>
+  );
+}
+
+function pick(options: { webkitdirectory: true } | { multiple: true }): void {
+  const input = Object.assign(document.createElement("input"), { type: "file" }, options);
+  input.onchange = () => attempt(async () => input.files && openFiles(await readPicked(input.files)));
+  input.click();
+}
+
+function download(): void {
+  const href = URL.createObjectURL(new Blob([zip(project.value)], { type: "application/zip" }));
+  Object.assign(document.createElement("a"), { href, download: `${project.value.name}.zip` }).click();
+  URL.revokeObjectURL(href);
+}
+
+function SavedWork() {
+  if (savedWork.value.length === 0) return null;
+  return (
+    <>
+      <p class="caption">Your work in this browser</p>
+      {savedWork.value.map(({ id, name, savedAt }) => (
+        <div key={id} class="saved">
+          <MenuItem onPick={() => id !== project.value.id && attempt(() => openSaved(id))}>
+            {name}{" "}
+            <span class="quiet">
+              {new Date(savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
+            </span>
+          </MenuItem>
+          <button
+            type="button"
+            class="button plain"
+            aria-label={`Forget ${name}`}
+            title="Forget"
+            onClick={() => confirm(`Remove ${name} from this browser?`) && attempt(() => forgetSaved(id))}
+          >
+            <Icon name="close" />
+          </button>
+        </div>
+      ))}
+    </>
+  );
+}
+
+const themes = { system: "As the system", light: "Light", dark: "Dark" };
+
+function ThemeMenu() {
+  useLayoutEffect(() => {
+    try {
+      document.documentElement.dataset.theme = localStorage.getItem("planlens theme") ?? "system";
+    } catch {
+      // A browser that refuses storage has no choice to recall.
+    }
+  }, []);
+  function choose(theme: string) {
+    document.documentElement.dataset.theme = theme;
+    localStorage.setItem("planlens theme", theme);
+  }
+  return (
+    <Menu label={<Label icon="theme" text="Theme" />}>
+      {Object.entries(themes).map(([theme, title]) => (
+        <MenuItem key={theme} onPick={() => attempt(() => choose(theme))}>
+          {title}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -1,0 +1,143 @@
+// Keeps the plan in step with the project.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { Cancelled, EngineStopped } from "../client/connection.ts";
+import type { Diagnostic, Outcome, Overview } from "../client/model.ts";
+import type { PlanSource } from "../view/source.ts";
+import { ask, cancel, withEngine } from "./engine.ts";
+import { type Project, planParamsOf } from "./project/project.ts";
+import { project } from "./store.ts";
+
+export const showsSensitive = signal(false);
+
+/** The latest answer, and the project that it is about. */
+export const latest = signal<{ outcome: Outcome; of: Project; wasStopped?: boolean }>();
+
+/** The last plan that had no errors. */
+export const lastGood = signal<{ source: PlanSource; modules: string[]; showSensitive: boolean }>();
+
+/** A plan of one subject never stands in for another's. */
+const subjectOf = ({ id, inspected, settings }: Project) => JSON.stringify([id, inspected, settings.root]);
+export const subject = computed(() => subjectOf(project.value));
+
+const files = computed(() => project.value.files);
+const settings = computed(() => project.value.settings);
+
+/** Whether the latest answer is about the project as it is now. */
+export const isCurrent = computed(
+  () => latest.value?.of.files === files.value && latest.value.of.settings === settings.value,
+);
+
+/** Half-typed text is nearly always wrong, so its errors wait for a pause. */
+const errorDelay = 300;
+const leastPatience = 2000;
+
+let running: { isOverdue: boolean; isOutdated: boolean } | undefined;
+let lastDuration = 0;
+let errorTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function startPlanner(): void {
+  effect(() => {
+    void subject.value;
+    batch(() => {
+      latest.value = undefined;
+      showsSensitive.value = false;
+      forgetPlan();
+    });
+  });
+  effect(() => {
+    // A last good plan would go on showing its secrets for as long as the text has errors.
+    if (lastGood.value?.showSensitive && !showsSensitive.value && !latest.value?.outcome.overview) forgetPlan();
+  });
+  effect(() => {
+    void [subject.value, files.value, settings.value, showsSensitive.value];
+    queueMicrotask(planAgain);
+  });
+}
+
+function forgetPlan(): void {
+  lastGood.value = undefined;
+  // An engine that was stopped has forgotten already.
+  ask("forget", {}).catch(() => {});
+}
+
+export function planAgain(): void {
+  clearTimeout(errorTimer);
+  if (!running) void run();
+  else {
+    running.isOutdated = true;
+    if (running.isOverdue) cancel();
+  }
+}
+
+async function run(): Promise<void> {
+  const current = { isOverdue: false, isOutdated: false };
+  running = current;
+  // The edit that the user made meanwhile may be the one that ends a runaway.
+  const watchdog = setTimeout(
+    () => {
+      current.isOverdue = true;
+      if (current.isOutdated) cancel();
+    },
+    Math.max(leastPatience, 3 * lastDuration),
+  );
+  const [of, showSensitive] = [project.value, showsSensitive.value];
+  const answer = await plan(of, showSensitive);
+  clearTimeout(watchdog);
+  running = undefined;
+
+  const { overview, modules = [] } = answer.outcome;
+  const isWanted = subjectOf(of) === subject.value && showSensitive === showsSensitive.value;
+  if (overview && isWanted) {
+    batch(() => {
+      latest.value = { ...answer, of };
+      lastGood.value = { source: sourceOf(overview), modules, showSensitive };
+    });
+  } else if (!current.isOutdated) {
+    errorTimer = setTimeout(
+      () => {
+        latest.value = { ...answer, of };
+      },
+      latest.value?.outcome.overview ? errorDelay : 0,
+    );
+  }
+  if (current.isOutdated) void run();
+}
+
+async function plan(of: Project, showSensitive: boolean): Promise<{ outcome: Outcome; wasStopped?: boolean }> {
+  try {
+    return await withEngine(async (connection) => {
+      const start = performance.now();
+      const outcome = await (of.inspected
+        ? connection.callWithShards("inspect", { file: of.inspected, showSensitive }, of.files)
+        : connection.callWithShards("plan", { ...planParamsOf(of), showSensitive }, of.files));
+      lastDuration = performance.now() - start;
+      return { outcome };
+    });
+  } catch (error) {
+    return { outcome: { diagnostics: [diagnosticOf(error as Error)] }, wasStopped: true };
+  }
+}
+
+function diagnosticOf(error: Error): Diagnostic {
+  if (error instanceof Cancelled) {
+    return { severity: "warning", summary: "Cancelled", detail: "The plan starts again with your next edit." };
+  }
+  return error instanceof EngineStopped
+    ? error.diagnostic
+    : { severity: "error", summary: "No plan", detail: error.message };
+}
+
+function sourceOf(overview: Overview): PlanSource {
+  return {
+    overview,
+    detail: (id) => ask("detail", { id }),
+    causes: () => ask("causes", {}),
+    templates: () => ask("templates", {}),
+    template: (id) => ask("template", { id }),
+    graph: () => ask("graph", {}),
+    async prior() {
+      const overview = await ask("prior", {});
+      return overview && { overview, detail: (id) => ask("detail", { id, prior: true }) };
+    },
+  };
+}

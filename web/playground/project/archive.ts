@@ -1,0 +1,77 @@
+// A download and a shared link hold the same zip: one folder with the files and a manifest.
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import type { Files } from "../../client/connection.ts";
+import { modes } from "../../client/options.ts";
+import { isSkipped, limiter } from "./intake.ts";
+import { join } from "./paths.ts";
+import { defaultSettings, type Project, type Settings } from "./project.ts";
+
+export const manifestName = ".planlens.json";
+const version = 1;
+
+export const isZip = (bytes: Uint8Array) => strFromU8(bytes.subarray(0, 2), true) === "PK";
+
+export function zip({ name, files, settings, inspected }: Project): Uint8Array<ArrayBuffer> {
+  const manifest = strToU8(JSON.stringify({ version, settings, inspected }));
+  const entries = [...files, [manifestName, manifest] as const].map(([path, bytes]) => [`${name}/${path}`, bytes]);
+  return zipSync(Object.fromEntries(entries), { level: 9 }) as Uint8Array<ArrayBuffer>;
+}
+
+/** No entry grows past the size that it declares, so counting those bounds the memory. */
+export function unzip(bytes: Uint8Array, what: string): Files {
+  const count = limiter(what);
+  try {
+    const entries = unzipSync(bytes, {
+      filter({ name, size, originalSize }) {
+        if (/[/\\]$/.test(name) || isSkipped(join(name))) return false;
+        count(Math.max(size, originalSize));
+        return true;
+      },
+    });
+    return new Map(Object.entries(entries).map(([path, content]) => [join(path), content]));
+  } catch (error) {
+    const isFromLibrary = error instanceof RangeError || "code" in Object(error);
+    throw isFromLibrary ? new Error(`${what} is damaged or cut short, and cannot be opened.`) : error;
+  }
+}
+
+/** Anyone can write a manifest, so a setting of the wrong type is left at its default. */
+export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "inspected"> {
+  const manifest = JSON.parse(strFromU8(bytes));
+  if (manifest?.version !== version) throw new Error("This was saved by a newer planlens, and cannot be opened here.");
+  const given = Object(manifest.settings);
+  const text = (value: unknown) => (typeof value === "string" ? value : "");
+  const texts = (value: unknown) => (Array.isArray(value) ? value.map(text).filter(Boolean) : []);
+  const settings: Settings = {
+    root: join(text(given.root)),
+    state: text(given.state),
+    workspace: text(given.workspace),
+    mode: modes.find((mode) => mode === given.mode) ?? defaultSettings.mode,
+    varFiles: texts(given.varFiles),
+    vars: Object.fromEntries(Object.entries(Object(given.vars)).map(([name, value]) => [name, text(value)])),
+    targets: texts(given.targets),
+    excludes: texts(given.excludes),
+    replace: texts(given.replace),
+  };
+  return { settings, inspected: text(manifest.inspected) || undefined };
+}
+
+const fragmentPrefix = "#zip=";
+
+export function fragmentOf(project: Project): string {
+  const base64 = btoa(strFromU8(zip(project), true));
+  return fragmentPrefix + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export const isSharedFragment = (fragment: string) => fragment.startsWith(fragmentPrefix);
+
+export function filesOfFragment(fragment: string): Files {
+  const base64 = fragment.slice(fragmentPrefix.length).replaceAll("-", "+").replaceAll("_", "/");
+  let bytes: Uint8Array;
+  try {
+    bytes = strToU8(atob(base64), true);
+  } catch {
+    throw new Error("The link is damaged or cut short, and cannot be opened.");
+  }
+  return unzip(bytes, "The link");
+}

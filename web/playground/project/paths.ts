@@ -1,0 +1,25 @@
+// Paths among a project's files have forward slashes, and the top folder is "".
+
+export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+const partsOf = (path: string) => path.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+
+/** Never leaves the top folder. */
+export function join(...paths: string[]): string {
+  const parts: string[] = [];
+  for (const part of paths.flatMap(partsOf)) {
+    if (part === "..") parts.pop();
+    else parts.push(part);
+  }
+  return parts.join("/");
+}
+
+export function relative(folder: string, path: string): string {
+  const [from, to] = [partsOf(folder), partsOf(path)];
+  while (from.length > 0 && from[0] === to[0]) {
+    from.shift();
+    to.shift();
+  }
+  return [...from.map(() => ".."), ...to].join("/");
+}

@@ -1,0 +1,132 @@
+import type { Files } from "../../client/connection.ts";
+import type { FileKind, PlanParams } from "../../client/model.ts";
+import type { Mode } from "../../client/options.ts";
+import { folderOf, join, relative } from "./paths.ts";
+
+/** How to plan. Paths are those of the project's files. */
+export interface Settings {
+  root: string;
+  /** Empty for the root module's own state. */
+  state: string;
+  workspace: string;
+  mode: Mode;
+  varFiles: string[];
+  vars: Record<string, string>;
+  targets: string[];
+  excludes: string[];
+  replace: string[];
+}
+
+export const defaultSettings: Settings = {
+  root: "",
+  state: "",
+  workspace: "",
+  mode: "normal",
+  varFiles: [],
+  vars: {},
+  targets: [],
+  excludes: [],
+  replace: [],
+};
+
+/** All that the user has open. It is never changed in place. */
+export interface Project {
+  id: string;
+  /** The folder's real name, which path.cwd shows. */
+  name: string;
+  files: Files;
+  /** The files that the engine knew by their content. */
+  kinds: ReadonlyMap<string, FileKind>;
+  settings: Settings;
+  /** The plan or state that is shown in place of a preview. */
+  inspected?: string;
+  example?: string;
+  /** An example that nobody has touched is not worth storing. */
+  isUntouched?: boolean;
+  /** States and plans from the user's disk, and what was simulated from them. */
+  dropped: string[];
+  /** Whether the user asked to store the dropped files in this browser. */
+  keepsDropped: boolean;
+}
+
+export function newProject(name: string, files: Files, rest: Partial<Project> = {}): Project {
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  return { id, name, files, kinds: new Map(), settings: defaultSettings, dropped: [], keepsDropped: false, ...rest };
+}
+
+export const isConfiguration = (path: string) => /\.(tf|tofu)(\.json)?$/.test(path);
+export const isVarFile = (path: string) => /\.tfvars(\.json)?$/.test(path);
+export const isLoadedUnasked = (path: string) => /(^|\/)(terraform|[^/]*\.auto)\.tfvars(\.json)?$/.test(path);
+export const isDownloaded = (path: string) => /(^|\/)\.terraform\//.test(path);
+
+/** Goes by the name too, since a state that is broken or encrypted holds secrets all the same. */
+export function isState({ kinds }: Pick<Project, "kinds">, path: string): boolean {
+  return kinds.get(path) === "state" || /\.tfstate(\.[^/]*)?$/.test(path);
+}
+
+export function isStateOrPlan(project: Pick<Project, "kinds">, path: string): boolean {
+  return isState(project, path) || project.kinds.get(path) === "plan" || path.endsWith("tfplan");
+}
+
+/** The folders that could be the root module, the likeliest first. */
+export function rootsOf(files: Files): string[] {
+  const paths = [...files.keys()];
+  const folders = new Set(paths.filter((path) => isConfiguration(path) && !isDownloaded(path)).map(folderOf));
+  const wasRun = (folder: string) =>
+    ["terraform.tfstate", ".terraform.lock.hcl", ".terraform/modules/modules.json"].some((name) =>
+      files.has(join(folder, name)),
+    );
+  const depth = (folder: string) => (folder === "" ? 0 : folder.split("/").length);
+  return [...folders].sort(
+    (a, b) => Number(wasRun(b)) - Number(wasRun(a)) || depth(a) - depth(b) || a.localeCompare(b),
+  );
+}
+
+/** The file that the plan starts from, if there is one. */
+export function statePathOf({ files, settings: { root, state, workspace } }: Project): string | undefined {
+  const isNamed = workspace !== "" && workspace !== "default";
+  const path = state || join(root, isNamed ? `terraform.tfstate.d/${workspace}` : "", "terraform.tfstate");
+  return files.has(path) ? path : undefined;
+}
+
+export function planParamsOf({ name, files, kinds, settings }: Project): PlanParams {
+  const { root, state, varFiles, vars, ...rest } = settings;
+  return {
+    ...rest,
+    root,
+    cwd: `/${join(name, root)}`,
+    state: files.has(state) ? state : undefined,
+    packs: [...files.keys()].filter((path) => kinds.get(path) === "pack"),
+    variables: [
+      ...varFiles.filter((path) => files.has(path)).map((path) => ({ file: relative(root, path) })),
+      { values: vars },
+    ],
+  };
+}
+
+export function withFile(project: Project, path: string, bytes: Uint8Array): Project {
+  return { ...project, files: new Map(project.files).set(path, bytes) };
+}
+
+export function withoutFiles(project: Project, isLeftOut: (path: string) => boolean): Project {
+  const files = new Map([...project.files].filter(([path]) => !isLeftOut(path)));
+  const inspected = files.has(project.inspected ?? "") ? project.inspected : undefined;
+  return { ...project, files, inspected, kinds: new Map([...project.kinds].filter(([path]) => files.has(path))) };
+}
+
+export function withSettings(project: Project, settings: Partial<Settings>): Project {
+  return { ...project, settings: { ...project.settings, ...settings } };
+}
+
+export function withFileRenamed(project: Project, from: string, to: string): Project {
+  const rename = (path: string) => (path === from ? to : path);
+  const renameKeys = <T>(map: ReadonlyMap<string, T>) =>
+    new Map([...map].map(([path, value]) => [rename(path), value]));
+  const { state, varFiles } = project.settings;
+  return {
+    ...withSettings(project, { state: rename(state), varFiles: varFiles.map(rename) }),
+    files: renameKeys(project.files),
+    kinds: renameKeys(project.kinds),
+    dropped: project.dropped.map(rename),
+  };
+}

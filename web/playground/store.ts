@@ -1,0 +1,75 @@
+// The open project, and where the user is in it.
+import { batch, signal } from "@preact/signals";
+import type { Fix, Place } from "../client/model.ts";
+import { notice } from "./notices.ts";
+import { folderOf, join } from "./project/paths.ts";
+import { isConfiguration, newProject, type Project, type Settings, withFile, withSettings } from "./project/project.ts";
+
+export const project = signal<Project>(newProject("", new Map(), { isUntouched: true }));
+
+/** The file in the editor. With a line, the editor goes there. */
+export const position = signal<{ path: string; line?: number; column?: number }>({ path: "" });
+
+/** A narrow screen shows one pane at a time. */
+export type Pane = "files" | "editor" | "plan";
+export const pane = signal<Pane>("plan");
+
+export function mainFileOf({ files, settings: { root } }: Project): string {
+  const paths = [...files.keys()].sort();
+  const main = join(root, "main.tf");
+  return files.has(main) ? main : (paths.find((path) => folderOf(path) === root && isConfiguration(path)) ?? "");
+}
+
+export function switchTo(next: Project): void {
+  batch(() => {
+    project.value = next;
+    position.value = { path: mainFileOf(next) };
+    notice.value = undefined;
+  });
+}
+
+export function change(edit: (current: Project) => Project): void {
+  project.value = { ...edit(project.value), isUntouched: false };
+}
+
+export const changeSettings = (settings: Partial<Settings>) => change((current) => withSettings(current, settings));
+
+export const writeFile = (path: string, bytes: Uint8Array) => change((current) => withFile(current, path, bytes));
+
+export function goTo(path: string, line?: number, column?: number): void {
+  position.value = { path, line, column };
+  pane.value = "editor";
+}
+
+/** The engine names files relative to the root module. */
+export const pathOf = (filename: string) => join(project.value.settings.root, filename);
+
+export function openPlace({ file, line, column }: Place): void {
+  if (project.value.files.has(pathOf(file))) goTo(pathOf(file), line, column);
+}
+
+const encode = (text: string) => new TextEncoder().encode(text);
+
+function splice(bytes: Uint8Array, start: number, end: number, text: string): Uint8Array {
+  const inserted = encode(text);
+  const result = new Uint8Array(bytes.length - (end - start) + inserted.length);
+  result.set(bytes.subarray(0, start));
+  result.set(inserted, start);
+  result.set(bytes.subarray(end), start + inserted.length);
+  return result;
+}
+
+export function applyFix({ range, replacement }: Fix): void {
+  const path = pathOf(range.filename);
+  const bytes = project.value.files.get(path);
+  if (bytes) writeFile(path, splice(bytes, range.start.byte, range.end.byte, replacement));
+}
+
+/** Adds blocks to the end of a file of the root module, and shows them. */
+export function append(filename: string, blocks: string): void {
+  const path = pathOf(filename);
+  const bytes = project.value.files.get(path) ?? new Uint8Array();
+  const gap = bytes.length > 0 ? "\n" : "";
+  writeFile(path, splice(bytes, bytes.length, bytes.length, `${gap}${blocks.trimEnd()}\n`));
+  goTo(path, new TextDecoder().decode(bytes).split("\n").length + gap.length);
+}

@@ -1,0 +1,139 @@
+// The fixtures of the browser tests. Each test also fails on an uncaught error, or a request to another site.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { serveSite } from "./site.ts";
+
+export { expect };
+
+export class Playground {
+  constructor(page, site, scratch) {
+    Object.assign(this, { page, site, scratch });
+    this.plan = page.getByRole("region", { name: "Plan" });
+    this.headline = this.plan.locator(".summary h2");
+    this.problems = this.plan.locator(".problems");
+    this.editor = page.getByRole("textbox", { name: /^Contents of/ });
+    this.notice = page.locator(".notice");
+    this.tree = page.getByRole("navigation", { name: "Files" });
+  }
+
+  async visit(url = this.site.url) {
+    await this.page.goto(url);
+    await expect(this.headline.or(this.problems).first()).toBeVisible();
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  /** The entry of the plan whose first line holds a text. */
+  entry(text) {
+    return this.plan.locator(".entry").filter({ has: this.page.locator(".head", { hasText: text }) });
+  }
+
+  view(name) {
+    return this.page.getByRole("tab", { name }).click();
+  }
+
+  async openExample(title) {
+    await this.button("Examples").click();
+    await this.button(title).click();
+    await expect(this.plan.getByText(`${title}.`)).toBeVisible();
+    await expect(this.headline).toBeVisible();
+  }
+
+  /** Writes files below a new folder on disk, and gives their paths. */
+  write(files, folder = "") {
+    return Object.entries(files).map(([name, content]) => {
+      const path = join(this.scratch, folder, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+      return path;
+    });
+  }
+
+  async pick(item, paths) {
+    await this.button("Open").click();
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(item).click()]);
+    await chooser.setFiles(paths);
+  }
+
+  pickFiles(files) {
+    return this.pick(/^Files…/, this.write(files));
+  }
+
+  async pickFolder(name, files) {
+    this.write(files, name);
+    await this.pick("A folder…", join(this.scratch, name));
+    await expect(this.tree.getByRole("heading")).toHaveText(name);
+  }
+
+  /** A real drop, so that the page walks folders as it does for a user. */
+  async drop(paths) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const event = { x: 400, y: 300, data: { items: [], files: paths, dragOperationsMask: 1 } };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, ...event });
+  }
+
+  openFile(name) {
+    return this.tree.getByRole("button", { name }).click();
+  }
+
+  async replaceText(text) {
+    await this.editor.click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async evaluate(expression) {
+    await this.page.getByRole("textbox", { name: "Console" }).fill(expression);
+    await this.page.keyboard.press("Enter");
+    return this.page.getByRole("log").locator("div").last();
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  site: async ({}, use) => {
+    const site = await serveSite();
+    await use(site);
+    site.close();
+  },
+
+  app: async ({ page, context, site }, use, testInfo) => {
+    const faults = [];
+    context.on("weberror", (error) => faults.push(error.error().stack));
+    context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+    context.on("request", (request) => {
+      if (request.method() !== "GET" || !request.url().startsWith(site.url))
+        faults.push(`${request.method()} ${request.url()}`);
+    });
+    await use(new Playground(page, site, testInfo.outputPath("files")));
+    expect(faults).toEqual([]);
+  },
+});
+
+/** A state with outputs, and with terraform_data objects that hold an input. */
+export function stateWith({ outputs = {}, inputs = {} }) {
+  const typed = (value) => ({ value, type: "string" });
+  return JSON.stringify({
+    version: 4,
+    terraform_version: "1.11.5",
+    serial: 1,
+    lineage: "test",
+    outputs: Object.fromEntries(Object.entries(outputs).map(([name, value]) => [name, typed(value)])),
+    resources: Object.entries(inputs).map(([name, input]) => ({
+      mode: "managed",
+      type: "terraform_data",
+      name,
+      provider: 'provider["terraform.io/builtin/terraform"]',
+      instances: [
+        {
+          schema_version: 0,
+          attributes: { id: name, input: typed(input), output: typed(input), triggers_replace: null },
+        },
+      ],
+    })),
+  });
+}

@@ -1,0 +1,37 @@
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+
+const dist = new URL("../../dist/", import.meta.url);
+const folder = "/some/sub-path/";
+
+const read = (path) => readFile(new URL(`./${path}`, dist)).catch(() => undefined);
+
+// No type for .wasm, as on a plain host.
+const types = {
+  "": "text/html",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+/** Serves the built site below a sub-path on loopback, and notes every request. */
+export async function serveSite() {
+  const site = { url: "", requests: [], pages: {}, refuses: () => false, close };
+  const server = createServer(async (request, response) => {
+    const path = request.url.startsWith(folder) ? request.url.slice(folder.length) : request.url;
+    const isServed = request.method === "GET" && request.url.startsWith(folder) && !site.refuses(path);
+    const body = isServed && (site.pages[path] ?? (await read(path || "index.html")));
+    site.requests.push({ method: request.method, path, found: Boolean(body) && !path.includes("?") });
+    response.writeHead(body ? 200 : 404, { "content-type": types[extname(path)] ?? "application/octet-stream" });
+    response.end(body || "");
+  });
+  function close() {
+    server.closeAllConnections();
+    server.close();
+  }
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  site.url = `http://127.0.0.1:${server.address().port}${folder}`;
+  return site;
+}

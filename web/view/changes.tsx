@@ -1,0 +1,136 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Causes, Counts, Row } from "../client/model.ts";
+import { Mark, type Sort, sorts, toneOf } from "./actions.tsx";
+import { Steps } from "./detail.tsx";
+import {
+  checkEntry,
+  dataEntry,
+  hintEntry,
+  outputEntry,
+  rowEntry,
+  undecidedEntry,
+  unreadableEntry,
+} from "./entries.tsx";
+import { type Grouping, groupings, groupRows, isOfSort, matcher } from "./grouping.ts";
+import { Outline, type Section } from "./outline.tsx";
+import { type Query, Search } from "./search.tsx";
+import { type PlanSource, useAnswer } from "./source.ts";
+
+/** With more rows than this, each starts closed. */
+const mostRowsOpen = 8;
+
+interface Filter {
+  query: string;
+  chosen: Sort[];
+  grouping: Grouping;
+}
+
+export function Changes({ source, query, onQuery }: { source: PlanSource } & Query) {
+  const { overview } = source;
+  const [picked, setPicked] = useState<Sort[]>([]);
+  const [grouping, setGrouping] = useState<Grouping>("action");
+  // A filter whose button has gone could not be switched off.
+  const chosen = useMemo(() => picked.filter((sort) => overview.counts[sort] > 0), [picked, overview]);
+  // Causes cost a second walk of the configuration, and hints arise only where something is destroyed.
+  const { counts } = overview;
+  const needsCauses = grouping === "cause" || counts.delete + counts.replace + counts.updateOrReplace > 0;
+  const causes = useAnswer(async () => (needsCauses ? source.causes() : null), [source, needsCauses]).value;
+  const sections = useMemo(
+    () => sectionsOf(source, { query, chosen, grouping }, causes),
+    [source, query, chosen, grouping, causes],
+  );
+
+  return (
+    <>
+      {overview.rows && (
+        <div class="toolbar">
+          <SortButtons counts={counts} chosen={chosen} onChoose={setPicked} />
+          <Search query={query} onQuery={onQuery} />
+          <select
+            class="field"
+            aria-label="Group by"
+            value={grouping}
+            onChange={(event) => setGrouping(event.currentTarget.value as Grouping)}
+          >
+            {groupings.map((name) => (
+              <option value={name}>By {name}</option>
+            ))}
+          </select>
+        </div>
+      )}
+      <Outline
+        sections={sections}
+        empty={query || chosen.length > 0 ? "Nothing matches." : "No resource or output changes."}
+        footer={overview.providers?.map(({ name, phrase }) => (
+          <p>
+            <span class="code">{name}</span>: {phrase}
+          </p>
+        ))}
+      />
+    </>
+  );
+}
+
+function SortButtons({ counts, chosen, onChoose }: { counts: Counts; chosen: Sort[]; onChoose(sorts: Sort[]): void }) {
+  return (
+    <fieldset class="chips" aria-label="Show only">
+      {sorts
+        .filter(({ sort }) => counts[sort] > 0)
+        .map(({ sort, tone, label }) => (
+          <button
+            key={sort}
+            type="button"
+            class="chip"
+            data-tone={tone}
+            aria-pressed={chosen.includes(sort)}
+            onClick={() => onChoose(chosen.includes(sort) ? chosen.filter((s) => s !== sort) : [...chosen, sort])}
+          >
+            <Mark tone={tone} /> {counts[sort].toLocaleString("en")} {label}
+          </button>
+        ))}
+    </fieldset>
+  );
+}
+
+function sectionsOf(source: PlanSource, { query, chosen, grouping }: Filter, causes: Causes = {}): Section[] {
+  const {
+    rows = [],
+    undecided = [],
+    unreadable = [],
+    drift = [],
+    outputs = [],
+    checks = [],
+    data = [],
+  } = source.overview;
+  const matches = matcher(query);
+  const isWanted = (row: Row) =>
+    chosen.length > 0 ? chosen.some((sort) => isOfSort(row, sort)) : query !== "" || toneOf(row) !== "no-op";
+  const shown = rows.filter((row) => isWanted(row) && matches(row.id));
+  const changes = groupRows(shown, grouping, causes.groups).map(({ key, title, cause, rows }) => ({
+    key,
+    title,
+    lead: cause?.origins && <Steps steps={cause.origins} />,
+    entries: rows.map((row) => rowEntry(row, source, shown.length <= mostRowsOpen)),
+  }));
+  if (chosen.length > 0) return changes;
+
+  const matching = <T extends { address: string }>(items: T[]) => items.filter((item) => matches(item.address));
+  const changedOutputs = outputs.filter((output) => output.action !== "no-op" && matches(`output.${output.name}`));
+  return [
+    { title: "Undecided", entries: matching(undecided).map(undecidedEntry) },
+    { title: "Looks like a move", entries: query ? [] : (causes.hints ?? []).map(hintEntry) },
+    ...changes,
+    { title: "Changed outside", entries: matching(drift).map((row) => rowEntry(row, source, false)) },
+    { title: "Outputs", entries: changedOutputs.map((output) => outputEntry(output, source)) },
+    {
+      title: "Not readable offline",
+      entries: matching(unreadable).map((item) => unreadableEntry(item, unreadable.length === 1)),
+    },
+    {
+      title: "Checks",
+      entries: matching(checks.filter((check) => check.status !== "pass")).map(checkEntry),
+      startsClosed: checks.every(({ status }) => status === "pass" || status === "unknown"),
+    },
+    { title: "Data sources", entries: matching(data).map((item) => dataEntry(item, source)), startsClosed: !query },
+  ];
+}

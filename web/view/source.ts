@@ -1,0 +1,52 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import type { Causes, Detail, Graph, Overview, Place, Template, TemplateRow } from "../client/model.ts";
+
+/** Objects to list, and their attributes on demand. */
+export interface Listing {
+  overview: Overview;
+  detail(id: string): Promise<Detail | null>;
+}
+
+/** One plan or state, whether an engine or a report's JSON stands behind it. */
+export interface PlanSource extends Listing {
+  causes(): Promise<Causes | null>;
+  templates(): Promise<TemplateRow[] | null>;
+  template(id: string): Promise<Template | null>;
+  graph(): Promise<Graph | null>;
+  /** The state that the plan starts from. */
+  prior?(): Promise<Listing | null>;
+}
+
+/** What the page around a view can do. The view offers only what is there. */
+export interface Host {
+  openPlace?(place: Place): void;
+  addOverride?(block: string): void;
+  addMoved?(blocks: string): void;
+}
+
+export const HostContext = createContext<Host>({});
+export const useHost = () => useContext(HostContext);
+
+/** Shows the changes whose address holds a text. */
+export const RevealContext = createContext<(address: string) => void>(() => {});
+
+export interface Answer<T> {
+  value?: T;
+  hasFailed?: boolean;
+}
+
+/** Keeps the last value while the next is on its way, so that nothing flickers as the user types. */
+export function useAnswer<T>(ask: () => Promise<T | null>, inputs: unknown[]): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  useEffect(() => {
+    let isCurrent = true;
+    void ask()
+      .catch(() => null)
+      .then((value) => isCurrent && setAnswer(value === null ? { hasFailed: true } : { value }));
+    return () => {
+      isCurrent = false;
+    };
+  }, inputs);
+  return answer;
+}
