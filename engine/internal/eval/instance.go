@@ -119,6 +119,8 @@ func (w *walk) resource(block *Resource, module *Module) hcl.Diagnostics {
 		if addr := whole.WithKey(key); w.Selection.Covers(addr) {
 			scope := expanded.scope(module, key)
 			instances = append(instances, &Instance{Addr: addr, Block: block, Scope: scope, Import: w.importOf(addr), frame: seen.within(scope)})
+		} else if checkKind(block.Node) != "" {
+			w.record(block.Node, module, key, CheckUnknown, "")
 		}
 	}
 	diags = append(diags, Each(w.ctx, w.Slots, instances, w.instance)...)

@@ -180,22 +180,21 @@ type Awaited struct {
 	Modules []addrs.Module
 }
 
-// Awaited lists what a data source names directly, and what depends_on names for it or for a module
-// around it. A data source with conditions awaits all that it depends on.
+// Awaited lists what a data source names directly or in depends_on, and all that is behind the
+// depends_on of a module around it. A data source with conditions awaits all that it depends on.
 func (g *Graph) Awaited(r *Resource) Awaited {
 	var direct, throughout []*Node
 	if len(r.Config.Preconditions)+len(r.Config.Postconditions) > 0 {
 		throughout = r.Node.deps
 	}
-	refs := slices.Clone(r.Node.refs)
 	for module := r.Node.module; module.Parent != nil; module = module.Parent {
 		for _, ref := range g.callNode(module).refs {
-			if ref.onlyWaits {
-				refs = append(refs, ref)
+			if ref.onlyWaits && ref.target != nil {
+				throughout = append(slices.Clip(throughout), ref.target)
 			}
 		}
 	}
-	for _, ref := range refs {
+	for _, ref := range r.Node.refs {
 		if ref.Kind == addrs.ToResource && ref.target != nil {
 			direct = append(direct, ref.target)
 		} else if ref.onlyWaits && ref.target != nil {

@@ -23,7 +23,7 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 	ty := instance.Block.Type
 	plain, sensitive := marks.Split(config, marks.Sensitive)
 	read := &Change{
-		Addr: instance.Addr, Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Read,
+		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Read,
 		Before: cty.NullVal(ty.Schema.Type()), Doubts: instance.Doubts(config),
 	}
 	pending := p.pendingBefore(instance)

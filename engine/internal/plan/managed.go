@@ -173,6 +173,15 @@ func (m *managedPlanning) decideForExisting(triggers fired) {
 	fresh := NoPrior(change.Type)
 	fresh.Private = proposal.Private
 	m.create(m.replacement(), fresh)
+	m.keepIgnoredSensitivity()
+}
+
+// keepIgnoredSensitivity lets an ignored argument stay sensitive through a replacement, as OpenTofu does.
+// OpenTofu also shows one that has become sensitive since, which planlens does not.
+func (m *managedPlanning) keepIgnoredSensitivity() {
+	if !m.diags.HasErrors() {
+		m.change.After = marks.Apply(m.change.After, marks.Sensitive, ignoringOf(m.instance.Block).sensitive(nil, m.prior.marked))
+	}
 }
 
 // impact orders what can happen to an existing object.

@@ -209,7 +209,12 @@ func (w *writer) outputChanges(outputs []*plan.OutputChange) (map[string]change,
 		entry.BeforeSensitive, entry.AfterSensitive = jsonBool(sensitive), jsonBool(sensitive)
 		changes[o.Name] = entry
 		if o.Action != plan.Delete {
-			planned[o.Name] = w.output(subject, o.After.Type(), after, sensitive)
+			ty := o.After.Type()
+			if o.After.IsNull() {
+				// A null output is not stored, so neither is its type.
+				ty = cty.DynamicPseudoType
+			}
+			planned[o.Name] = w.output(subject, ty, after, sensitive)
 		}
 	}
 	return changes, planned
