@@ -114,7 +114,8 @@ func TestFilesThatAreNoState(t *testing.T) {
 		{data: resource(`"instances":[{"status":"odd"}]`), want: "odd", line: 3},
 		{data: resource(`"instances":[{"attributes":[]}]`), want: "attributes", line: 3},
 		{data: resource(`"module":"m"`), want: `"m"`, line: 3},
-		{data: strings.Repeat("[", 1000), want: "nested too deeply", line: 1},
+		{data: strings.Repeat("[", 1000), want: "nesting", line: 1},
+		{data: "{\"version\":4,\n\"outputs\":{\"a\":{\"type\":\"number\",\"value\":1e9999999}}}", want: "number", line: 2},
 	} {
 		s, diags := Parse("s", []byte(test.data))
 		if len(diags) != 1 {

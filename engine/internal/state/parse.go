@@ -13,10 +13,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
-
-// maxDepth keeps the recursive decoding of values within a browser worker's stack.
-const maxDepth = 128
 
 // Text is a state file's bytes as UTF-8 with no byte order mark. Parse's diagnostics point into it.
 func Text(data []byte) []byte {
@@ -34,9 +32,8 @@ func Parse(filename string, data []byte) (parsed *State, diags hcl.Diagnostics) 
 		return New(), diag.Warning(diag.Nowhere, "The state is empty",
 			"%s has nothing in it, so the plan creates everything. %s", filename, pullAdvice)
 	}
-	if offset, ok := source.exceedsDepth(maxDepth); ok {
-		return nil, diag.Error(source.at(offset), "The state is nested too deeply",
-			"planlens reads values up to %d levels deep.", maxDepth)
+	if offset, err := limits.CheckJSON(source.text); err != nil && !source.isArchive() {
+		return nil, diag.Error(source.at(offset), "The state exceeds a limit", "It cannot be read: %v.", err)
 	}
 
 	var file fileJSON

@@ -25,7 +25,7 @@ type source struct {
 
 // identify reports a file that is anything other than a state of the current version.
 func (s source) identify() hcl.Diagnostics {
-	if bytes.HasPrefix(s.text, []byte("PK\x03\x04")) {
+	if s.isArchive() {
 		return diag.Error(diag.Nowhere, "This is a plan, not a state",
 			`%s is a zip archive, as saved plans are. Open a plan with "planlens show". %s`, s.filename, pullAdvice)
 	}
@@ -58,6 +58,8 @@ func (s source) identify() hcl.Diagnostics {
 	}
 	return nil
 }
+
+func (s source) isArchive() bool { return bytes.HasPrefix(s.text, []byte("PK\x03\x04")) }
 
 // explain reports an error from encoding/json.
 func (s source) explain(err error) hcl.Diagnostics {
@@ -120,25 +122,4 @@ func advanceTo(decoder *json.Decoder, step any) bool {
 		err = decoder.Decode(new(json.RawMessage))
 	}
 	return false
-}
-
-// exceedsDepth finds the first bracket that nests deeper than limit.
-func (s source) exceedsDepth(limit int) (offset int, found bool) {
-	depth, quoted := 0, false
-	for i := 0; i < len(s.text); i++ {
-		switch c := s.text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case quoted:
-		case c == '{' || c == '[':
-			if depth++; depth > limit {
-				return i, true
-			}
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return 0, false
 }
