@@ -3,6 +3,7 @@ package statestore
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -59,24 +60,44 @@ func differs(written, recorded cty.Value) bool {
 	return err != nil || !converted.RawEquals(recorded)
 }
 
-// hash is the one that "init" records. The record has every name in the backend's schema.
+// hash is the one that "init" records for the block. The record has every name in the backend's schema,
+// and each value converted to its type.
 func (b *Backend) hash(written map[string]cty.Value, recorded cty.Value) int {
-	return cty.TupleVal([]cty.Value{cty.StringVal(b.declared.Type), padLike(cty.ObjectVal(written), recorded)}).Hash()
-}
-
-// padLike gives an object a null for each attribute that only the model has.
-func padLike(object, model cty.Value) cty.Value {
-	if !object.Type().IsObjectType() || !model.Type().IsObjectType() || object.IsNull() {
-		return object
-	}
-	padded := map[string]cty.Value{}
-	for name, example := range model.AsValueMap() {
-		padded[name] = cty.NullVal(cty.DynamicPseudoType)
-		if object.Type().HasAttribute(name) {
-			padded[name] = padLike(object.GetAttr(name), example)
+	block := recorded.AsValueMap()
+	for name, converted := range block {
+		switch value, isWritten := written[name]; {
+		case !isWritten:
+			block[name] = cty.NullVal(cty.DynamicPseudoType)
+		case differs(value, converted):
+			block[name] = value
+		default:
+			block[name] = asCollections(name, converted)
 		}
 	}
-	return cty.ObjectVal(padded)
+	return cty.TupleVal([]cty.Value{cty.StringVal(b.declared.Type), cty.ObjectVal(block)}).Hash()
+}
+
+// asCollections gives a setting back the lists and the maps of tags that JSON does not tell apart from
+// tuples and objects.
+func asCollections(name string, value cty.Value) cty.Value {
+	var err error
+	switch {
+	case value.IsNull():
+	case value.Type().IsTupleType():
+		value, err = convert.Convert(value, cty.List(cty.String))
+	case strings.HasSuffix(name, "tags"):
+		value, err = convert.Convert(value, cty.Map(cty.String))
+	case value.Type().IsObjectType():
+		nested := value.AsValueMap()
+		for name := range nested {
+			nested[name] = asCollections(name, nested[name])
+		}
+		value = cty.ObjectVal(nested)
+	}
+	if err != nil {
+		return cty.DynamicVal
+	}
+	return value
 }
 
 func (b *Backend) needsInit(why string) hcl.Diagnostics {
