@@ -48,6 +48,41 @@ var planCommand = command{
 	},
 }
 
+var applyCommand = command{
+	name:     "apply",
+	argument: "[FILE]",
+	summary:  "Carry out a saved plan, or plan, ask and apply.",
+	examples: []string{"planlens apply", "planlens apply change.plan", "planlens apply -auto-approve -lock-timeout=5m"},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declareApplying(flags, run)
+		declareModes(flags, run)
+		declareRefresh(flags, run)
+		return run.Apply
+	},
+}
+
+var destroyCommand = command{
+	name:     "destroy",
+	summary:  "Destroy every object in the state, after asking.",
+	examples: []string{"planlens destroy", "planlens destroy -target=aws_instance.web"},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declareApplying(flags, run)
+		declareRefresh(flags, run)
+		run.Destroy = true
+		return run.Apply
+	},
+}
+
+var refreshCommand = command{
+	name:     "refresh",
+	summary:  "Bring the state up to date with the real objects, and prune its outputs.",
+	examples: []string{"planlens refresh"},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declareApplying(flags, run)
+		return withNoArgument(run.RefreshState)
+	},
+}
+
 var showCommand = command{
 	name:     "show",
 	argument: "[FILE]",
@@ -57,7 +92,22 @@ var showCommand = command{
 		flags.StringVar(&run.State, "state", "", offlineState)
 		declareDisplay(flags, run)
 		declareJSON(flags, run)
+		declarePacks(flags, run)
 		return run.Show
+	},
+}
+
+var renderCommand = command{
+	name:     "render",
+	argument: "[ADDRESS]",
+	summary:  "List the rendered templates of a preview, or print the bytes of one.",
+	examples: []string{"planlens render", "planlens render aws_instance.web.user_data | shellcheck -"},
+	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
+		declarePlanning(flags, run, offlineState)
+		declarePacks(flags, run)
+		declareSensitive(flags, run)
+		flags.BoolVar(&run.Partial, "partial", false, "print a text whose unknown parts are left as named holes")
+		return run.Render
 	},
 }
 

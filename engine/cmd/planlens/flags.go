@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 
 	"github.com/planlens/planlens/engine/internal/native/workflow"
 )
@@ -50,6 +51,7 @@ func declareDisplay(flags *flag.FlagSet, run *workflow.Run) {
 	declareSensitive(flags, run)
 	flags.BoolVar(&run.Markdown, "markdown", false, "print Markdown for a pull-request comment")
 	flags.BoolVar(&run.Summary, "summary", false, "print addresses and actions, and no value")
+	flags.StringVar(&run.Explain, "explain", "", "print in full why `ADDRESS` changes")
 }
 
 func declareSensitive(flags *flag.FlagSet, run *workflow.Run) {
@@ -66,7 +68,7 @@ func declarePacks(flags *flag.FlagSet, run *workflow.Run) {
 
 func declareLive(flags *flag.FlagSet, run *workflow.Run) {
 	repeated(flags, &run.PluginDirs, "plugin-dir", "take providers from `DIR` rather than .terraform/providers")
-	flags.IntVar(&run.Parallelism, "parallelism", run.Parallelism, "work on at most `N` objects at a time (default 10)")
+	flags.IntVar(&run.Parallelism, "parallelism", run.Parallelism, fmt.Sprintf("work on at most `N` objects at a time (default %d)", run.Parallelism))
 	flags.DurationVar(&run.LockTimeout, "lock-timeout", 0, "wait up to `DURATION` for the state's lock, such as 5m")
 }
 

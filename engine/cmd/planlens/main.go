@@ -39,8 +39,8 @@ type action func(ctx context.Context, argument string) hcl.Diagnostics
 
 // commands are in the order of the help.
 var commands = []command{
-	previewCommand, planCommand,
-	showCommand, outputCommand, forceUnlockCommand, versionCommand,
+	previewCommand, planCommand, applyCommand, destroyCommand, refreshCommand,
+	showCommand, renderCommand, outputCommand, forceUnlockCommand, versionCommand,
 }
 
 func main() { os.Exit(exitCode(os.Args[1:])) }

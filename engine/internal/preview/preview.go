@@ -45,6 +45,8 @@ type Result struct {
 	// Plan is nil if there are errors.
 	Plan        *plan.Plan
 	Diagnostics hcl.Diagnostics
+	// Attempt is the plan even if it has errors, or nil. It knows which secrets to mask in them.
+	Attempt *plan.Plan
 	// MissingShards is set, and nothing else, if those must be fetched first.
 	MissingShards []string
 
@@ -62,6 +64,7 @@ func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 			Workspace: workspace, State: stored, Now: request.Now, Preview: true,
 			Providers: providers.Find,
 		})
+		result.Attempt = made
 		if diags = slices.Concat(diags, moreDiags); !diags.HasErrors() {
 			result.Plan = made
 		}
@@ -83,6 +86,9 @@ func (r *Result) Source(filename string) ([]byte, error) {
 
 // Report gives the diagnostics as they are shown.
 func (r *Result) Report(options view.Options) []view.Diagnostic {
+	if r.Attempt != nil && len(r.Diagnostics) > 0 {
+		return view.OfPlan(r.Attempt, options).Diagnostics(r.Diagnostics, r.Source)
+	}
 	return view.Diagnostics(r.Diagnostics, r.Source, options)
 }
 

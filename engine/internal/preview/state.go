@@ -28,12 +28,17 @@ type StateFile struct {
 	// Name is what diagnostics call it.
 	Name    string
 	Content []byte
+	// Parsed stands in for both, if the caller has read the state itself.
+	Parsed *state.State
 }
 
 func (p *Previewer) findState(request Request) (workspace string, stored *state.State, diags hcl.Diagnostics) {
 	// With no such file, the workspace is the default one.
 	selected, _ := request.Folder.ReadFile(workspaceFileName)
 	workspace = cmp.Or(request.Workspace, strings.TrimSpace(string(state.Text(selected))), plan.DefaultWorkspace)
+	if request.State != nil && request.State.Parsed != nil {
+		return workspace, request.State.Parsed, nil
+	}
 	if request.State != nil {
 		stored, diags = state.Parse(request.State.Name, request.State.Content)
 		return workspace, stored, diags

@@ -5,20 +5,21 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/view"
 	"github.com/planlens/planlens/engine/internal/view/markdown"
 )
 
-// showPlan prints a plan in the form that the flags ask for.
-func (r *Run) showPlan(planned *plan.Plan) hcl.Diagnostics {
+// showPlan prints the run's plan in the form that the flags ask for.
+func (r *Run) showPlan() hcl.Diagnostics {
 	if r.JSON {
-		return r.printJSON(planjson.Write(planned))
+		return r.printJSON(planjson.Write(r.planned))
 	}
-	shown, printer := view.OfPlan(planned, r.viewOptions()), r.printer(os.Stdout)
+	shown, printer := r.planView(), r.printer(os.Stdout)
 	switch {
+	case r.Explain != "":
+		return failure("Nothing to explain", printer.Explain(shown, r.Explain))
 	case r.Markdown && r.Summary:
 		return r.Print(markdown.Summary(shown))
 	case r.Markdown:

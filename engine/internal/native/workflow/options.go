@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/apply"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
@@ -39,7 +40,7 @@ type Variable struct {
 
 func defaultOptions() Options {
 	input := strings.ToLower(os.Getenv("TF_INPUT"))
-	return Options{Input: input != "0" && input != "false", Refresh: true, Lock: true, Parallelism: 10}
+	return Options{Input: input != "0" && input != "false", Refresh: true, Lock: true, Parallelism: apply.DefaultParallelism}
 }
 
 func invalidFlags(detail string, args ...any) hcl.Diagnostics {

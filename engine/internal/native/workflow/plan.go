@@ -77,7 +77,7 @@ func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.
 	request.State, request.Providers, request.Refresh, request.Parallelism = stored, host.Find, r.Refresh, r.Parallelism
 	request.Variables.Ask = r.asker(ctx)
 	planned, diags := plan.Make(ctx, request)
-	if !r.ok(diags) {
+	if r.planned = planned; !r.ok(diags) {
 		return nil
 	}
 	return &saved.Plan{Plan: planned, Providers: host.Versions()}
@@ -87,7 +87,7 @@ func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.
 // that a run that fails leaves none.
 func (r *Run) deliver(made *saved.Plan) hcl.Diagnostics {
 	r.foundChanges = made.HasChanges()
-	if !r.ok(r.showPlan(made.Plan)) || r.Out == "" {
+	if !r.ok(r.showPlan()) || r.Out == "" {
 		return nil
 	}
 	var err error

@@ -5,46 +5,38 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/preview"
 )
 
 // Preview plans offline.
 func (r *Run) Preview(ctx context.Context) hcl.Diagnostics {
-	if !r.ok(r.clearDestinations()) {
+	if !r.ok(r.clearDestinations()) || !r.planOffline(ctx) {
 		return nil
 	}
-	planned, ok := r.planOffline(ctx)
-	if !ok {
-		return nil
-	}
-	return r.deliver(&saved.Plan{Plan: planned})
+	return r.deliver(&saved.Plan{Plan: r.planned})
 }
 
-func (r *Run) planOffline(ctx context.Context) (*plan.Plan, bool) {
+func (r *Run) planOffline(ctx context.Context) bool {
 	request, ok := r.request()
 	if !ok {
-		return nil, false
+		return false
 	}
 	stored, ok := r.readOffline(ctx)
 	if !ok {
-		return nil, false
-	}
-	content, err := stored.Marshal()
-	if !r.ok(failure("The state cannot be read", err)) {
-		return nil, false
+		return false
 	}
 	packs, ok := r.readPacks()
 	if !ok {
-		return nil, false
+		return false
 	}
 	request.Variables.Ask = r.asker(ctx)
 	result := r.previewer.Run(ctx, preview.Request{
 		Goal: request.Goal, Folder: request.Folder, Variables: request.Variables, Workspace: request.Workspace, Now: request.Now,
-		Packs: packs, State: &preview.StateFile{Content: content},
+		Packs: packs, State: &preview.StateFile{Parsed: stored},
 	})
-	return result.Plan, r.ok(result.Diagnostics)
+	r.planned = result.Attempt
+	return r.ok(result.Diagnostics)
 }
 
 func (r *Run) readPacks() (packs preview.Packs, ok bool) {

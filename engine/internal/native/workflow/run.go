@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/preview"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/view"
@@ -31,6 +32,9 @@ type Run struct {
 	folder    *workdir.Folder
 	workspace string
 	previewer preview.Previewer
+	// planned is the run's plan, even one that failed, and shown its view.
+	planned *plan.Plan
+	shown   *view.View
 	// opened has the files that were read without the folder, for the excerpts of diagnostics.
 	opened map[string][]byte
 	// pending are the diagnostics that have not been printed.
@@ -78,7 +82,17 @@ func (r *Run) report() {
 }
 
 func (r *Run) describe(diags hcl.Diagnostics) []view.Diagnostic {
-	return view.Diagnostics(diag.Tidy(diags), r.source, r.viewOptions())
+	if r.planned == nil || len(diags) == 0 {
+		return view.Diagnostics(diag.Tidy(diags), r.source, r.viewOptions())
+	}
+	return r.planView().Diagnostics(diag.Tidy(diags), r.source)
+}
+
+func (r *Run) planView() *view.View {
+	if r.shown == nil {
+		r.shown = view.OfPlan(r.planned, r.viewOptions())
+	}
+	return r.shown
 }
 
 func (r *Run) source(filename string) ([]byte, error) {

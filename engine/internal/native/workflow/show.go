@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -17,16 +18,27 @@ func (r *Run) Show(ctx context.Context, name string) hcl.Diagnostics {
 		return invalidFlags("Give either a file or -state.")
 	}
 	file, ok := r.openOrCurrent(ctx, name)
-	if !ok {
+	if !ok || !r.useSchemas(ctx, file) {
 		return nil
 	}
-	switch {
+	switch r.planned = file.Plan; {
 	case r.JSON:
 		return r.printJSON(file.JSON())
 	case file.Plan != nil:
-		return r.showPlan(file.Plan)
+		return r.showPlan()
 	}
 	return r.showState(file.State)
+}
+
+// useSchemas masks what only a provider's schema calls secret.
+func (r *Run) useSchemas(ctx context.Context, file *planfile.File) bool {
+	packs, ok := r.readPacks()
+	if !ok {
+		return false
+	}
+	providers, diags := r.previewer.Providers(packs, r.folder, time.Now())
+	file.UseSchemas(ctx, providers.Find)
+	return r.ok(diags)
 }
 
 func (r *Run) openOrCurrent(ctx context.Context, name string) (*planfile.File, bool) {
@@ -34,10 +46,6 @@ func (r *Run) openOrCurrent(ctx context.Context, name string) (*planfile.File, b
 		stored, ok := r.readCurrent(ctx)
 		return &planfile.File{Kind: planfile.State, State: stored}, ok
 	}
-	return r.openFile(name)
-}
-
-func (r *Run) openFile(name string) (*planfile.File, bool) {
 	data, diags := r.open(name)
 	if !r.ok(diags) {
 		return nil, false
