@@ -126,26 +126,33 @@ func (r run) clip(change edit) edit {
 // runs were. It reports false, and changes nothing, if the fixed text is not there.
 func share(runs []run, change edit) bool {
 	edits, rest := make([]edit, len(runs)), change.old
+	var joined strings.Builder
 	for i, each := range runs {
 		edits[i] = each.clip(change)
+		joined.WriteString(edits[i].old)
+	}
+	later := joined.String()
+	for i, each := range runs {
 		own, following := edits[i].old, ""
-		if i+1 < len(runs) {
-			following = runs[i+1].clip(change).old
+		if later = later[len(own):]; i+1 < len(runs) {
+			following = edits[i+1].old
 		}
 		length := len(own)
 		switch {
 		case each.isLiteral && !strings.HasPrefix(rest, own):
 			return false
 		case each.isLiteral:
-		case i == len(runs)-1:
-			length = len(rest)
-		case i == len(runs)-2 && runs[i+1].isLiteral && strings.HasSuffix(rest, following):
-			length = len(rest) - len(following)
-		case !strings.HasPrefix(rest, own+following):
+		case strings.HasSuffix(rest, later):
+			length = len(rest) - len(later)
+		case strings.HasPrefix(rest, own+following):
+		case following == "" || strings.Count(rest, following) != strings.Count(later, following):
+			// There is more than one way to cut the old text, and a guess would invent old values.
+			return false
+		default:
 			length = strings.Index(rest, following)
 		}
 		// A word that was several lines is more likely lines that were taken out of the template.
-		if length < 0 || (strings.Contains(rest[:length], "\n") && !strings.Contains(each.text, "\n")) {
+		if strings.Contains(rest[:length], "\n") && !strings.Contains(each.text, "\n") {
 			return false
 		}
 		edits[i].old, rest = rest[:length], rest[length:]
@@ -215,7 +222,7 @@ func (t *tracer) unshared(s suspect, b *blamer, runs []run, change edit) []suspe
 	if position := slices.IndexFunc(b.runs, func(each run) bool { return each.isLiteral && each.end > change.start }); position >= 0 {
 		at = b.runs[position].placeOf(change.start)
 	}
-	t.add(s, Step{Subject: "the text written", Place: at, IsOrigin: true, IsCertain: s.isCertain && !isDoubtful})
+	t.add(s, Step{Subject: "the fixed text", Place: at, IsOrigin: true, IsCertain: s.isCertain && !isDoubtful})
 	return further
 }
 
@@ -246,7 +253,7 @@ func (t *tracer) anyPiece(s suspect, b *blamer) []suspect {
 		}
 	}
 	if isKnown {
-		t.add(s, Step{Subject: "the text written", Place: s.place(), IsOrigin: true, IsCertain: s.isCertain && len(further) == 0})
+		t.add(s, Step{Subject: "the fixed text", Place: s.place(), IsOrigin: true, IsCertain: s.isCertain && len(further) == 0})
 	}
 	return further
 }

@@ -67,14 +67,14 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 	case plan.ReplaceByRequest:
 		return own("is named by -replace")
 	case plan.DeleteBecauseNoResourceConfig:
-		return []Step{{Subject: change.Addr.Config().String(), Note: "is no longer declared", IsOrigin: true, IsCertain: true}}
-	case plan.DeleteBecauseCountIndex, plan.DeleteBecauseEachKey, plan.DeleteBecauseEnabledFalse, plan.DeleteBecauseNoModule:
-		steps = e.TraceRepetition(change)
+		return []Step{{Subject: e.undeclared(change.Addr.Config()), Note: "is no longer declared", IsOrigin: true, IsCertain: true}}
 	default:
 		if change.Action == plan.Create {
 			return own("is new")
 		}
-		steps = e.traceAll(change)
+		if steps = e.traceAll(change); IsOutOfRange(change) {
+			steps = e.TraceRepetition(change)
+		}
 	}
 	for _, trigger := range change.Triggers {
 		steps = append(steps, Step{Subject: trigger.String(), Change: e.changes[trigger.String()], IsOrigin: true, IsCertain: true})
@@ -83,6 +83,24 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 		return own("changes of itself, or with its provider's settings")
 	}
 	return steps
+}
+
+// undeclared names the outermost thing around a block that the configuration lacks.
+func (e *Explainer) undeclared(block addrs.ConfigResource) string {
+	module := addrs.RootModule
+	for _, call := range block.Module.Calls() {
+		if module = module.Child(call); e.plan.Config != nil && e.plan.Config.Descendant(module) == nil {
+			return module.String()
+		}
+	}
+	return block.String()
+}
+
+// IsOutOfRange reports whether an object is destroyed because a count, for_each or enabled leaves it out.
+func IsOutOfRange(change *plan.Change) bool {
+	return slices.Contains([]plan.Reason{
+		plan.DeleteBecauseCountIndex, plan.DeleteBecauseEachKey, plan.DeleteBecauseEnabledFalse, plan.DeleteBecauseNoModule,
+	}, change.Reason)
 }
 
 func (e *Explainer) traceAll(change *plan.Change) []Step {

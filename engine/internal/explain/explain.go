@@ -27,6 +27,8 @@ type Host struct {
 	Unhash func(hash string) (string, bool)
 	// HoldsSecret reports whether a text has a known secret in it.
 	HoldsSecret func(string) bool
+	// IsConcealed reports whether a value is sensitive by where it stands, whatever it is made from.
+	IsConcealed func(Subject, []addrs.Key) bool
 }
 
 // Explainer answers questions about one plan. It is not safe for concurrent use.

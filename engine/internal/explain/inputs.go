@@ -143,18 +143,27 @@ func (f *finder[T, K]) reaches(nodes ...T) bool {
 	return false
 }
 
+// DropsMarks reports whether a type gives back what goes into it without the marks.
+func DropsMarks(resourceType string) bool {
+	return renders(resourceType) || resourceType == "terraform_data"
+}
+
 // watchForLeaks prepares the search for values that are made from secrets and have lost their mark.
 func (e *Explainer) watchForLeaks() {
-	dropsMarks := func(resourceType string) bool { return renders(resourceType) || resourceType == "terraform_data" }
+	if e.Reveal || e.result == nil {
+		return
+	}
 	mayLeak := slices.ContainsFunc(e.plan.Changes, func(change *plan.Change) bool {
-		return dropsMarks(change.Addr.Resource.Type) && change.After.ContainsMarked()
-	}) || slices.ContainsFunc(e.plan.Data, func(result *plan.DataResult) bool { return result.Value.ContainsMarked() })
-	if e.Reveal || e.result == nil || !mayLeak {
+		return DropsMarks(change.Addr.Resource.Type) && change.After.ContainsMarked()
+	}) || slices.ContainsFunc(e.plan.Data, func(result *plan.DataResult) bool {
+		return DropsMarks(result.Addr.Resource.Type) && result.Value.ContainsMarked()
+	})
+	if !mayLeak {
 		return
 	}
 	e.leaks = newFinder(site.key, func(s site) []site { return append(e.inputs(s), e.argumentsBehind(s)...) }, func(s site) bool {
 		return !s.value().IsMarked() && slices.ContainsFunc(attributesAt(s), func(read attribute) bool {
-			return dropsMarks(read.instance.Addr.Resource.Type) &&
+			return DropsMarks(read.instance.Addr.Resource.Type) &&
 				slices.ContainsFunc(e.argumentsOf(read), func(argument site) bool { return argument.value().ContainsMarked() })
 		})
 	})

@@ -51,7 +51,7 @@ func (e *Explainer) Hints() []Hint {
 	for _, name := range slices.Sorted(maps.Keys(deleted)) {
 		renames = append(renames, matchRenames(deleted[name], created[name])...)
 	}
-	return append(hints, gatherRenames(renames)...)
+	return append(hints, e.gatherRenames(renames)...)
 }
 
 type rename struct{ from, to *plan.Change }
@@ -112,12 +112,12 @@ func likenesses(addr addrs.ResourceInstance, values string) []string {
 }
 
 // gatherRenames writes one moved block for a whole module or resource if its instances keep their keys.
-func gatherRenames(renames []rename) []Hint {
+func (e *Explainer) gatherRenames(renames []rename) []Hint {
 	var hints []Hint
 	positions := map[[2]string]int{}
 	targets := map[string]string{}
 	for _, pair := range renames {
-		move := pair.widest()
+		move := e.widest(pair)
 		if target, ok := targets[move[0]]; ok && target != move[1] {
 			targets[move[0]] = ""
 		} else {
@@ -125,7 +125,7 @@ func gatherRenames(renames []rename) []Hint {
 		}
 	}
 	for _, pair := range renames {
-		move := pair.widest()
+		move := e.widest(pair)
 		blocks := move
 		if targets[move[0]] == "" || move[0] == pair.from.Addr.String() {
 			move = [2]string{pair.from.Addr.String(), pair.to.Addr.String()}
@@ -143,11 +143,12 @@ func gatherRenames(renames []rename) []Hint {
 }
 
 // widest is the most that one moved block could cover.
-func (r rename) widest() [2]string {
+func (e *Explainer) widest(r rename) [2]string {
 	from, to := r.from.Addr, r.to.Addr
+	isModuleGone := r.from.Reason == plan.DeleteBecauseNoModule || e.undeclared(from.Config()) == from.Module.Module().String()
 	switch {
 	case from.Key != to.Key:
-	case from.Resource == to.Resource && len(from.Module) > 0 && len(to.Module) > 0 && r.from.Reason == plan.DeleteBecauseNoModule:
+	case from.Resource == to.Resource && len(from.Module) > 0 && len(to.Module) > 0 && isModuleGone:
 		return [2]string{from.Module.String(), to.Module.String()}
 	case r.from.Reason == plan.DeleteBecauseNoResourceConfig:
 		return [2]string{from.WithKey(nil).String(), to.WithKey(nil).String()}

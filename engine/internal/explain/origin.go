@@ -135,7 +135,7 @@ func (t *tracer) attribute(s suspect, read attribute) []suspect {
 	step := Step{Subject: read.String(), Place: read.instance.Block.Config.Range}
 	change, result := t.changes[addr], t.data[addr]
 	switch {
-	case read.isRendering() && (result != nil || (change != nil && change.Action != plan.NoOp)):
+	case read.isRendering() && (result != nil || (change != nil && len(t.Differing(change)) > 0)):
 		return t.rendering(t.add(s, step), read)
 	case change != nil && change.Action == plan.Read:
 		step.Note, step.Change, step.IsCertain = "read during apply", change, true

@@ -193,7 +193,9 @@ func (r *renderer) undecidedFor(s site, loop *hclsyntax.ForExpr) (string, bool) 
 
 func (r *renderer) directives(unknown site) func(word string) string {
 	kind := r.gap(unknown).Kind
-	return func(word string) string { return r.Holes.Token(hole.Hole{Kind: kind, Name: word}) }
+	return func(word string) string {
+		return r.Holes.Token(hole.Hole{Kind: kind, Name: word, Closes: !strings.Contains(word, " ")})
+	}
 }
 
 // attribute renders what a template resource will, and follows a known copy of an argument to its secrets.

@@ -21,18 +21,26 @@ type Subject struct {
 	Output   string
 }
 
-// Text is one string, number or bool that a configuration gives a subject.
+func (s Subject) String() string {
+	if s.Output != "" {
+		return "output." + s.Output
+	}
+	return s.Instance.String()
+}
+
+// Text is one value that a configuration gives a subject: a string, number or bool, or an unknown.
 type Text struct {
-	// Path is where it stands in the subject. Within a set of blocks it is nil.
-	Path []addrs.Key
-	// Value is the value itself.
-	Value document.Value
+	Subject Subject
+	// Within is its path in the subject if IsExact is set, and otherwise that of the set which holds it.
+	Within  []addrs.Key
+	IsExact bool
+	Value   document.Value
 	// Shown has a token for each part that is unknown or secret.
 	Shown string
 }
 
-// DropsMarks reports whether values that carry no mark may still be made from secrets.
-func (e *Explainer) DropsMarks() bool { return e.leaks != nil }
+// MayLeak reports whether values that carry no mark may still be made from secrets.
+func (e *Explainer) MayLeak() bool { return e.leaks != nil }
 
 // argumentsIn lists an instance's arguments under one name, or an output's one value.
 func (e *Explainer) argumentsIn(subject Subject, name string) []argument {
@@ -47,23 +55,50 @@ func (e *Explainer) argumentsIn(subject Subject, name string) []argument {
 
 // Texts renders the values under one top-level argument that are unknown or made from secrets.
 func (e *Explainer) Texts(subject Subject, name string) []Text {
+	return e.texts(subject, name, func(s site) bool { return !s.value().IsWhollyKnown() || e.isSecret(s) })
+}
+
+// Leaks lists the values of all resources and outputs that are made from secrets and carry no mark.
+func (e *Explainer) Leaks() []Text {
+	if e.leaks == nil {
+		return nil
+	}
+	var subjects []Subject
+	for _, change := range e.plan.Changes {
+		subjects = append(subjects, Subject{Instance: change.Addr})
+	}
+	for _, result := range e.plan.Data {
+		subjects = append(subjects, Subject{Instance: result.Addr})
+	}
+	for _, output := range e.plan.Outputs {
+		subjects = append(subjects, Subject{Output: output.Name})
+	}
+	var leaks []Text
+	for _, subject := range subjects {
+		leaks = append(leaks, e.texts(subject, "", func(s site) bool { return !s.value().IsMarked() && e.leaks.reaches(s) })...)
+	}
+	return leaks
+}
+
+func (e *Explainer) texts(subject Subject, name string, isWanted func(site) bool) []Text {
 	var texts []Text
 	for _, written := range e.argumentsIn(subject, name) {
 		written.leaves(func(leaf argument) {
 			value := document.FromCty(leaf.value())
-			if value.Kind == document.Null || (value.IsKnown() && !e.isSecret(leaf.site)) {
+			if value.Kind == document.Null || !isWanted(leaf.site) {
 				return
 			}
 			if leaf.inSet {
-				leaf.within = nil
+				leaf.within = leaf.within[:1]
 			}
 			if !value.HasItems() {
-				texts = append(texts, Text{leaf.within, value, e.render(leaf.site)})
+				texts = append(texts, Text{subject, leaf.within, !leaf.inSet, value, e.render(leaf.site)})
+				return
 			}
-			for _, item := range value.Items {
-				// The items of a set cannot be told apart, so each is taken to be what makes it secret.
-				if !item.HasItems() && item.Kind != document.Unknown && value.IsKnown() {
-					texts = append(texts, Text{Value: item, Shown: e.Holes.Hide(item.Text)})
+			// The items of a set cannot be told apart, so each is taken to be what makes it secret.
+			for item := range value.All() {
+				if !item.HasItems() && item.Kind != document.Null && !value.Sensitive && e.isSecret(leaf.site) {
+					texts = append(texts, Text{subject, leaf.within, false, item, e.Holes.Hide(item.Text)})
 				}
 			}
 		})

@@ -108,7 +108,8 @@ func pairByPosition(pairs []pairing, before, after []document.Value, hunk docume
 }
 
 func isEditable(before, after document.Value) bool {
-	return (before.HasItems() && after.HasItems()) || after.Kind == document.Unknown || len(before.Text) > inlineWidth
+	return (before.HasItems() && after.HasItems()) || after.Kind == document.Unknown || len(before.Text) > inlineWidth ||
+		(isMultiline(&before.Text) && isMultiline(&after.Text))
 }
 
 func pairNone(pairs []pairing, hunk document.Hunk) []pairing {

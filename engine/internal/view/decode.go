@@ -57,9 +57,9 @@ func (d *differ) screen(before, after *string, at spot) (_, _ *string, _ spot) {
 			after = new(d.holes.Hide(*after))
 		}
 	}
-	if before != nil && !at.guarded {
+	if before != nil {
 		if standIn, ok := secrets.StandIn(*before); ok {
-			before, at.vouched = &standIn, true
+			before, at.guarded, at.vouched = &standIn, false, true
 		} else if secrets.Has(*before) {
 			at.guarded = true
 		}

@@ -52,6 +52,10 @@ func (e *excerpter) diagnostics(diags hcl.Diagnostics) []Diagnostic {
 
 func (e *excerpter) diagnostic(diagnostic *hcl.Diagnostic) Diagnostic {
 	converted := Diagnostic{Severity: "error", Summary: e.phrase(diagnostic.Summary), Detail: e.paragraph(diagnostic.Detail)}
+	// hcl ends a function's error with a full stop, whatever it ends with.
+	if question, ok := strings.CutSuffix(converted.Detail, "?."); ok {
+		converted.Detail = question + "?"
+	}
 	if diagnostic.Severity == hcl.DiagWarning {
 		converted.Severity = "warning"
 	}
@@ -99,12 +103,9 @@ func (e *excerpter) renderAgain(diagnostic *hcl.Diagnostic) hcl.Diagnostics {
 	}
 	name, _ := call.Args[0].Value(diagnostic.EvalContext)
 	given, _ := call.Args[1].Value(diagnostic.EvalContext)
-	vars, err := funcs.TemplateVariables(given)
-	if err != nil || name.IsMarked() {
-		return nil
-	}
+	vars, _ := funcs.TemplateVariables(given)
 	filename := path.Clean(document.FromCty(name).Text)
-	if source, err = e.read(filename); err != nil {
+	if source, _ = e.read(filename); source == nil || vars == nil || name.IsMarked() {
 		return nil
 	}
 	template, faults := funcs.ParseTemplate(string(source), filename)

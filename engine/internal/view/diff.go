@@ -75,7 +75,8 @@ func (d *differ) attributes(before, after *document.Value, block *schema.Block, 
 		old, current := attribute(before, name), attribute(after, name)
 		here := at.item(d.name(name, false), addrs.StringKey(name))
 		if d.isOpen && old != nil && after != nil && len(here.forces) == 0 {
-			if current == nil {
+			// Only a provider could say what becomes of an attribute that is neither written nor read.
+			if current == nil || (current.Kind == document.Unknown && name != "id" && (block == nil || (block.Attributes[name] == nil && block.Blocks[name] == nil))) {
 				continue
 			}
 			if !old.HasSensitive() && explain.IsAlike(document.Unordered(*old), document.Unordered(*current)) {
@@ -170,22 +171,14 @@ func (d *differ) isSensitive(value *document.Value) bool {
 // value compares two values. It gives two nodes if they have nothing in common and are long.
 func (d *differ) value(before, after *document.Value, at spot) []Node {
 	if text, ok := d.configuredText(before, after, at); ok {
-		at.guarded = at.guarded || d.isSensitive(before) || d.isSensitive(after)
-		old := textOf(before)
-		if before != nil && before.Equal(*after) {
-			old = &text
-		}
-		node := d.text(old, &text, at)
-		if after.Kind == document.Unknown && node.Shape == ShapeValue {
-			node.Notes = append(node.Notes, strings.Trim(d.unknown(at).String(), "()"))
-		}
-		return withForces([]Node{node}, at)
+		return withForces([]Node{d.rendered(before, *after, text, at)}, at)
 	}
 	var nodes []Node
 	switch {
 	case d.isSensitive(before) || d.isSensitive(after):
 		nodes = []Node{d.sensitive(before, after, at)}
 	case at.guarded && after == nil:
+		// Its name may be a secret too.
 		nodes = []Node{{Shape: ShapeValue, Action: Delete, Before: secretText()}}
 	case isEach(before, after, func(side document.Value) bool { return side.Kind == document.String }):
 		nodes = []Node{d.text(textOf(before), textOf(after), at)}
@@ -215,6 +208,28 @@ func (d *differ) configuredText(before, after *document.Value, at spot) (string,
 		return "", false
 	}
 	return text, ok
+}
+
+// rendered compares an old value with the text that stands in for a planned one.
+func (d *differ) rendered(before *document.Value, after document.Value, text string, at spot) Node {
+	at.guarded = at.guarded || d.isSensitive(before) || d.isSensitive(&after)
+	old := textOf(before)
+	if before != nil && before.Equal(after) {
+		old = &text
+	}
+	node := d.text(old, &text, at)
+	if after.Kind != document.Unknown {
+		return node
+	}
+	// A read that waits for another change is unknown to the plan, even if its text has no hole.
+	state := strings.Trim(d.unknown(at).String(), "()")
+	switch unknowns, _ := d.holes.Count(text); {
+	case node.Action == NoOp:
+		node.Action, node.Before, node.Notes = Update, node.After, append(node.Notes, state+", though it should render the same")
+	case unknowns == 0 || node.Shape == ShapeValue:
+		node.Notes = append(node.Notes, state)
+	}
+	return node
 }
 
 func isEach(before, after *document.Value, match func(document.Value) bool) bool {
@@ -292,58 +307,4 @@ func (d *differ) unlike(before, after *document.Value, at spot) []Node {
 		node.After = newLine.text
 	}
 	return []Node{node}
-}
-
-// presence gives the action for sides that are taken to differ.
-func presence[T any](before, after *T) Action {
-	switch {
-	case before == nil:
-		return Create
-	case after == nil:
-		return Delete
-	}
-	return Update
-}
-
-func container[T any](shape Shape, before, after *T, children []Node, at spot) Node {
-	node := Node{Name: at.name, Shape: shape, Action: presence(before, after), Children: children}
-	if node.Action == Update && !slices.ContainsFunc(children, isChanged) {
-		node.Action = NoOp
-	}
-	if node.Action == Update {
-		fold(children, shape)
-	}
-	return node
-}
-
-func isChanged(node Node) bool { return node.Action != NoOp }
-
-// identifying has the names that say which object this is, and so are shown even if unchanged.
-var identifying = []string{"id", "name", "tags", "Sid", "path"}
-
-func fold(nodes []Node, within Shape) {
-	for i, node := range nodes {
-		isNeighbour := within == ShapeList && node.Shape == ShapeValue && slices.ContainsFunc(nodes[max(0, i-1):min(len(nodes), i+2)], isChanged)
-		nodes[i].Folded = !isChanged(node) && !isNeighbour && !slices.Contains(identifying, node.Name)
-	}
-}
-
-// withForces marks the changed nodes at a spot that forces replacement. It also does so for a path that
-// leads further in, unless a node there has been marked.
-func withForces(nodes []Node, at spot) []Node {
-	for _, forcing := range at.forces {
-		if len(forcing.path) > 0 && slices.ContainsFunc(nodes, hasForces) {
-			continue
-		}
-		for i, node := range nodes {
-			if isChanged(node) && node.Forces != Replace {
-				nodes[i].Forces = forcing.action
-			}
-		}
-	}
-	return nodes
-}
-
-func hasForces(node Node) bool {
-	return node.Forces != "" || slices.ContainsFunc(node.Children, hasForces)
 }

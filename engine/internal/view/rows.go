@@ -138,7 +138,7 @@ func reasonOf(change *plan.Change) string {
 	addr := change.Addr
 	switch change.Reason {
 	case plan.DeleteBecauseNoResourceConfig:
-		return fmt.Sprintf("because %s is not in configuration", addr.Resource)
+		return fmt.Sprintf("because %s is not in configuration", addr.Config())
 	case plan.DeleteBecauseNoMoveTarget:
 		return fmt.Sprintf("because it was moved to %s, which is not in configuration", addr)
 	case plan.DeleteBecauseNoModule:

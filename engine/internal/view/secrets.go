@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/secret"
 	"github.com/planlens/planlens/engine/internal/funcs"
@@ -62,6 +63,8 @@ type gatherer struct {
 	// public has the IDs of objects. Storing one in a parameter or a vault does not make it a secret.
 	public map[string]bool
 	marked []string
+	// mayLeak is set if a secret has gone into something that drops its mark.
+	mayLeak bool
 }
 
 func (v *View) gatherSecrets(secrets *secret.Set) {
@@ -86,6 +89,9 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 		if !g.public[text] {
 			secrets.Add(text)
 		}
+	}
+	if g.mayLeak && !v.isState {
+		g.addLeaks()
 	}
 }
 
@@ -116,6 +122,7 @@ func (g *gatherer) addSides(resourceType string, before, after *document.Value) 
 				g.marked = append(g.marked, item.Text)
 			}
 		}
+		g.mayLeak = g.mayLeak || (explain.DropsMarks(resourceType) && object.HasSensitive())
 		if arn := object.Get("arn"); arn.Text != "" && !arn.Sensitive {
 			g.public[arn.Text] = true
 		}

@@ -45,11 +45,7 @@ func (v *View) Templates() []TemplateRow {
 
 func (v *View) subjectOf(of explain.Subject) (subject, bool) {
 	v.Overview()
-	id := "output." + Clean(of.Output)
-	if of.Output == "" {
-		id = rowID(of.Instance, "")
-	}
-	s, ok := v.subjects[id]
+	s, ok := v.subjects[Clean(of.String())]
 	return s, ok
 }
 
@@ -175,7 +171,7 @@ func (v *View) unknownsIn(text string) []string {
 		case gap == nil:
 		case gap.Encoding != "":
 			names = append(names, v.unknownsIn(gap.Inner)...)
-		case gap.Kind != hole.Secret && !slices.Contains([]string{"else", "endif", "endfor"}, gap.Name):
+		case gap.Kind != hole.Secret && !gap.Closes:
 			names = append(names, v.holeSpan(*gap).Text)
 		}
 	}
@@ -188,7 +184,7 @@ func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Va
 	byArgument := map[string]index{}
 	return func(path []addrs.Key, planned document.Value) (string, bool) {
 		isUnknown := planned.Kind == document.Unknown
-		if (!isUnknown && (v.reveal || (!planned.Sensitive && !v.explainer().DropsMarks()))) || v.isConcealed(of, path) {
+		if (!isUnknown && (v.reveal || (!planned.Sensitive && !v.explainer().MayLeak()))) || v.isConcealed(of, path) {
 			return "", false
 		}
 		name := argumentOf(of, path)
@@ -198,8 +194,8 @@ func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Va
 			for _, text := range v.explainer().Texts(of, name) {
 				if text.Value.Kind != document.Unknown {
 					texts.byValue[text.Value.Text] = text.Shown
-				} else if text.Path != nil || of.Output != "" {
-					texts.byPath[fmt.Sprint(text.Path)] = text.Shown
+				} else if text.IsExact {
+					texts.byPath[fmt.Sprint(text.Within)] = text.Shown
 				}
 			}
 			byArgument[name] = texts

@@ -18,7 +18,7 @@ const briefSteps = 12
 func (v *View) explainer() *explain.Explainer {
 	if v.explaining == nil {
 		v.explaining = explain.New(v.plan, explain.Host{
-			Holes: v.holes, Reveal: v.reveal, Stored: v.stored,
+			Holes: v.holes, Reveal: v.reveal, Stored: v.stored, IsConcealed: v.isConcealed,
 			HoldsSecret: func(text string) bool { return v.mask(text) != text },
 			Unhash: func(hash string) (string, bool) {
 				if digest, ok := document.ParseDigest(hash); ok {
@@ -62,7 +62,7 @@ func (v *View) traces(change *plan.Change, full bool) []Trace {
 	}
 	var traces []Trace
 	add := func(title string, steps []explain.Step) {
-		if slices.ContainsFunc(steps, isCandidate) && !slices.ContainsFunc(steps, func(step explain.Step) bool { return step.IsCertain }) {
+		if change.Action != plan.Delete && areAlternatives(steps) {
 			title += "; the state does not tell which of these changed"
 		}
 		if len(steps) > 0 {
@@ -70,7 +70,7 @@ func (v *View) traces(change *plan.Change, full bool) []Trace {
 		}
 	}
 	if change.Action == plan.Delete {
-		if change.Reason != "" && change.Reason != plan.DeleteBecauseNoResourceConfig {
+		if explain.IsOutOfRange(change) {
 			add("its instances come from", v.explainer().TraceRepetition(change))
 		}
 		return traces
@@ -97,7 +97,11 @@ func (v *View) traces(change *plan.Change, full bool) []Trace {
 	return traces
 }
 
-func isCandidate(step explain.Step) bool { return step.IsOrigin && !step.IsCertain }
+// areAlternatives reports whether a trace ends at several origins, of which none is known to have changed.
+func areAlternatives(steps []explain.Step) bool {
+	origins := slices.DeleteFunc(slices.Clone(steps), func(step explain.Step) bool { return !step.IsOrigin })
+	return len(origins) > 1 && !slices.ContainsFunc(origins, func(step explain.Step) bool { return step.IsCertain })
+}
 
 func stateOf(change *plan.Change, argument string) string {
 	switch {

@@ -61,7 +61,7 @@ func (d *Decoder) Bytes(text string) (inner string, encodings []string, err erro
 	case errors.Is(err, ErrTooLarge):
 		return "", []string{Base64, Gzip}, err
 	case err != nil:
-		return string(decoded), []string{Base64}, nil
+		return string(decoded), []string{Base64}, nil //nolint:nilerr // Nor is most base64 gzip.
 	}
 	return inner, []string{Base64, Gzip}, nil
 }

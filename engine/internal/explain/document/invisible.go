@@ -35,7 +35,8 @@ func Invisible(before, after string) string {
 	}
 	switch {
 	case len(names) == 0:
-		return "only the final newline differs"
+		// The last line ending is the only one, and either way of evening it out will do.
+		return "only line endings differ"
 	case len(names) > 1:
 		return "only " + strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1] + " differ"
 	case strings.HasSuffix(names[0], "s"):

@@ -30,6 +30,8 @@ type Hole struct {
 	Name string
 	// Bare is set if the gap stands in JSON or YAML for a value that is not a string.
 	Bare bool
+	// Closes is set on a word such as "endif", which belongs to an earlier gap.
+	Closes bool
 	// Encoding is set if the gap is Inner, a text with gaps of its own, in "base64" or "base64 gzip".
 	Encoding string
 	Inner    string
@@ -108,7 +110,7 @@ func (t *Table) Whole(text string) *Hole {
 func (t *Table) Count(text string) (unknowns, secrets int) {
 	for _, hole := range t.Pieces(text) {
 		switch {
-		case hole == nil:
+		case hole == nil || hole.Closes:
 		case hole.Encoding != "":
 			innerUnknowns, innerSecrets := t.Count(hole.Inner)
 			unknowns, secrets = unknowns+innerUnknowns, secrets+innerSecrets

@@ -24,11 +24,13 @@ type Set struct {
 	// byStart lists the spellings that begin with the same MinLength bytes, longest first.
 	byStart  map[string][]string
 	standIns map[string]string
+	// short has the secrets that are too short to look for, and are masked only where they are a whole text.
+	short map[string]bool
 }
 
 // NewSet makes an empty set that writes its tokens with the given table.
 func NewSet(holes *hole.Table) *Set {
-	return &Set{holes: holes, byStart: map[string][]string{}, standIns: map[string]string{}}
+	return &Set{holes: holes, byStart: map[string][]string{}, standIns: map[string]string{}, short: map[string]bool{}}
 }
 
 // Add notes a secret, and the ways in which quoting and hashing spell it.
@@ -50,6 +52,13 @@ func (s *Set) AddLines(secret string) {
 	s.Add(secret)
 	for line := range strings.Lines(secret) {
 		s.index(strings.TrimSpace(line))
+	}
+}
+
+// AddWhole notes a secret of any length.
+func (s *Set) AddWhole(secret string) {
+	if s.Add(secret); len(secret) < MinLength {
+		s.short[secret] = true
 	}
 }
 
@@ -80,7 +89,7 @@ func longestFirst(a, b string) int {
 // Has reports whether a text is a secret from start to end.
 func (s *Set) Has(text string) bool {
 	if len(text) < MinLength {
-		return false
+		return s.short[text]
 	}
 	_, found := slices.BinarySearchFunc(s.byStart[text[:MinLength]], text, longestFirst)
 	return found
@@ -96,6 +105,9 @@ func (s *Set) StandIn(text string) (string, bool) {
 func (s *Set) Mask(text string) string {
 	if masked, ok := s.standIns[text]; ok {
 		return masked
+	}
+	if s.short[text] {
+		return s.holes.Hide(text)
 	}
 	return s.betweenTokens(text, s.maskRun)
 }

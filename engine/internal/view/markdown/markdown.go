@@ -19,13 +19,13 @@ func Plan(v *view.View) string {
 		destructive++
 	}
 	// Every destructive change is named before any is shown, so that a cut hides as few as it can.
-	c.listing(heading("Destroyed or replaced"), "destructive change", layout.Summary(&view.Overview{Rows: changes[:destructive]}))
+	c.listing(heading("Destructive changes"), "destructive change", layout.Summary(&view.Overview{Rows: changes[:destructive]}))
 	causes := v.Causes()
 	c.listing(heading("Causes"), "line of the causes", layout.KnockOnCauses(causes))
 	c.add(section{}, "moved block", len(causes.Hints), func(i int) string {
 		return escape(causes.Hints[i].Message) + "\n\n" + fence("hcl", causes.Hints[i].Moved)
 	})
-	c.changes(v, heading("Destructive changes"), "diff of a destructive change", changes[:destructive])
+	c.changes(v, heading("Destructive changes in full"), "diff of a destructive change", changes[:destructive])
 	if overview.Counts.Outputs > 0 {
 		c.listing(heading("Outputs"), "line of the outputs", layout.Outputs(v))
 	}
@@ -90,7 +90,8 @@ func (c *comment) opening(overview *view.Overview, withCauses bool) {
 			}
 			return "- " + code(item.Address) + ": " + escape(layout.Join(" ", item.Cause, layout.At(item.Place))) + "\n"
 		})
-	c.bullets(section{}, "note", layout.Notes(overview))
+	notes := layout.Notes(overview)
+	c.add(section{}, "note", len(notes), func(i int) string { return "> " + escape(notes[i]) + "\n\n" })
 }
 
 func (c *comment) changes(v *view.View, around section, noun string, rows []view.Row) {

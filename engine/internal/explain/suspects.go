@@ -1,0 +1,135 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/plan"
+)
+
+// Trace follows the value at a path in a change back to what made it differ, or makes it unknown.
+func (e *Explainer) Trace(change *plan.Change, path []addrs.Key) []Step {
+	instance := e.instance(change.Addr)
+	name, _ := cutName(path)
+	if instance == nil || name == "" {
+		return nil
+	}
+	if drift := e.drift[change.Addr.String()]; drift != nil && drift.Action == plan.Update && e.isRestored(change, drift, path) {
+		return []Step{{Subject: change.Addr.String() + formatKeys(path), Note: "was changed outside", IsCircumstance: true, IsOrigin: true, IsCertain: true}}
+	}
+	before := document.FromCty(change.Before)
+	var suspects []suspect
+	for _, written := range e.arguments(instance, name) {
+		shared := min(len(path), len(written.within))
+		if !written.inSet && !slices.Equal(written.within[:shared], path[:shared]) {
+			continue
+		}
+		start := suspect{site: written.site, parent: -1, isCertain: true}
+		if deeper := written.at(path[shared:]...); deeper.exists() && !written.inSet {
+			start.site, written.within = deeper, slices.Concat(written.within, path[shared:])
+		}
+		start.isConcealed = e.IsConcealed(Subject{Instance: change.Addr}, written.within)
+		if start, ok := e.compare(start, change, before, written); ok {
+			suspects = append(suspects, start)
+		}
+	}
+	steps := e.trace(suspects...)
+	switch old := ValueAt(before, path); {
+	case len(steps) > 0 || before.Kind == document.Null:
+	case len(suspects) > 0:
+		// The values are alike but for their types.
+		steps = []Step{{Subject: anyExpression, Place: suspects[0].place(), IsOrigin: true, IsCertain: true}}
+	case old.Kind != document.Null && len(e.arguments(instance, name)) == 0:
+		steps = []Step{{Subject: name, Place: instance.Block.Config.Range, Note: "is not written", IsOrigin: true, IsCertain: true}}
+	}
+	return steps
+}
+
+// isRestored reports whether a change only puts back what has drifted.
+func (e *Explainer) isRestored(change, drift *plan.Change, path []addrs.Key) bool {
+	stored := ValueAt(document.FromCty(drift.Before), path)
+	return !stored.Equal(ValueAt(document.FromCty(drift.After), path)) && stored.Equal(ValueAt(document.FromCty(change.After), path))
+}
+
+// compare gives an argument its old value. It reports false if the argument cannot be to blame.
+func (e *Explainer) compare(start suspect, change *plan.Change, before document.Value, written argument) (suspect, bool) {
+	switch {
+	case before.Kind == document.Null || change.Action == plan.Read:
+		return start, !start.value().IsWhollyKnown()
+	case written.inSet:
+		return start.maybe(start.site), !isAmong(document.FromCty(start.value()), before, written.within)
+	}
+	old, planned := ValueAt(before, written.within), ValueAt(document.FromCty(change.After), written.within)
+	if old.Equal(planned) {
+		return start, false
+	}
+	if _, isHash := document.ParseDigest(old.Text); isHash && !isHashing(start.site) {
+		text, ok := e.Unhash(old.Text)
+		if !ok {
+			return start, true
+		}
+		old.Text = text
+	}
+	start.before = &old
+	return start, true
+}
+
+// isHashing reports whether an argument is itself a hash, rather than a text that a provider stores as one.
+func isHashing(s site) bool {
+	_, ok := document.ParseDigest(s.text())
+	return ok
+}
+
+// isAmong reports whether any block of a set had a value, at a path whose positions mean nothing.
+func isAmong(value, within document.Value, path []addrs.Key) bool {
+	if len(path) == 0 {
+		return IsAlike(within, value)
+	}
+	if _, isPosition := path[0].(addrs.IntKey); isPosition {
+		return slices.ContainsFunc(within.Items, func(item document.Value) bool { return isAmong(value, item, path[1:]) })
+	}
+	return isAmong(value, within.At(path[0]), path[1:])
+}
+
+// ValueAt follows a path, which may lead into the only block of a set.
+func ValueAt(value document.Value, path []addrs.Key) document.Value {
+	for _, key := range path {
+		if value.Kind == document.Unknown {
+			break
+		}
+		if value.Kind == document.Set {
+			value.Kind = document.List
+		}
+		value = value.At(key)
+	}
+	return value
+}
+
+// TraceRepetition follows the count or for_each that no longer has an instance.
+func (e *Explainer) TraceRepetition(change *plan.Change) []Step {
+	if e.result == nil {
+		return nil
+	}
+	module := e.result.Root
+	var repetition hcl.Expression
+	for _, step := range change.Addr.Module {
+		child := module.Child(step.Name, step.Key)
+		if call := module.Config.Calls[step.Name]; child == nil && call != nil {
+			repetition = call.Expr()
+		}
+		if child == nil {
+			break
+		}
+		module = child
+	}
+	if block := module.Config.Resources[change.Addr.Resource]; block != nil && len(module.Addr) == len(change.Addr.Module) {
+		repetition = block.Expr()
+	}
+	if repetition == nil {
+		return nil
+	}
+	return e.trace(suspect{site: site{scope: e.moduleScope(module), expr: repetition}, parent: -1, isCertain: true})
+}

@@ -1,0 +1,72 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/explain"
+	"github.com/planlens/planlens/engine/internal/explain/document"
+)
+
+// addLeaks notes the values that are made from secrets and have lost their mark on the way. What stood
+// in the place of such a value was most likely made from an earlier secret, so it is hidden too.
+func (g *gatherer) addLeaks() {
+	v := g.view
+	leaks := v.explainer().Leaks()
+	for _, leak := range leaks {
+		if _, known := g.secrets.StandIn(leak.Value.Text); leak.Value.Kind == document.String && !known {
+			g.secrets.AddStandIn(leak.Value.Text, leak.Shown)
+		}
+	}
+	olds := map[string]document.Value{}
+	for _, change := range slices.Concat(v.plan.Changes, v.plan.Drift) {
+		before := document.FromCty(change.Load().Before)
+		if before.Kind == document.Null {
+			before = document.FromCty(v.stored(change.Addr))
+		}
+		olds[change.Addr.String()] = before
+		g.hideReplaced(before, document.FromCty(change.After))
+	}
+	for _, result := range v.plan.Data {
+		g.hideReplaced(document.FromCty(v.stored(result.Addr)), document.FromCty(result.Value))
+	}
+	for _, output := range v.plan.Outputs {
+		olds["output."+output.Name] = document.FromCty(output.Before)
+		g.hideReplaced(olds["output."+output.Name], document.FromCty(output.After))
+	}
+	for _, leak := range leaks {
+		if !leak.Value.IsKnown() {
+			g.hideAll(explain.ValueAt(olds[leak.Subject.String()], leak.Within), leak.Value)
+		}
+	}
+}
+
+// hideReplaced hides the old strings whose places are taken by ones with unmarked secrets in them.
+func (g *gatherer) hideReplaced(before, after document.Value) {
+	switch {
+	case before.HasNames() && after.HasNames():
+		for i, name := range before.Names {
+			g.hideReplaced(before.Items[i], after.Get(name))
+		}
+	case before.Kind == document.List && len(before.Items) == len(after.Items) && len(before.Items) > 0 && before.Items[0].HasNames():
+		for i := range before.Items {
+			g.hideReplaced(before.Items[i], after.Items[i])
+		}
+	case before.Kind != document.Null && after.Contains(func(item document.Value) bool {
+		return !item.Sensitive && g.secrets.MaskEncoded(item.Text) != item.Text
+	}):
+		g.hideAll(before, after)
+	}
+}
+
+// hideAll hides the strings of an old value, but for those that a new one still has.
+func (g *gatherer) hideAll(before, after document.Value) {
+	kept := map[string]bool{"": true}
+	for item := range after.All() {
+		kept[item.Text] = true
+	}
+	for item := range before.All() {
+		if item.Kind == document.String && !kept[item.Text] {
+			g.secrets.AddWhole(item.Text)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package view
+
+import "slices"
+
+// presence gives the action for sides that are taken to differ.
+func presence[T any](before, after *T) Action {
+	switch {
+	case before == nil:
+		return Create
+	case after == nil:
+		return Delete
+	}
+	return Update
+}
+
+func container[T any](shape Shape, before, after *T, children []Node, at spot) Node {
+	node := Node{Name: at.name, Shape: shape, Action: presence(before, after), Children: children}
+	if node.Action == Update && !slices.ContainsFunc(children, isChanged) {
+		node.Action = NoOp
+	}
+	if node.Action == Update {
+		fold(children, shape)
+	}
+	return node
+}
+
+func isChanged(node Node) bool { return node.Action != NoOp }
+
+// identifying has the names that say which object this is, and so are shown even if unchanged.
+var identifying = []string{"id", "name", "tags", "Sid", "path"}
+
+func fold(nodes []Node, within Shape) {
+	for i, node := range nodes {
+		isNeighbour := within == ShapeList && node.Shape == ShapeValue && slices.ContainsFunc(nodes[max(0, i-1):min(len(nodes), i+2)], isChanged)
+		nodes[i].Folded = !isChanged(node) && !isNeighbour && !slices.Contains(identifying, node.Name)
+	}
+}
+
+// withForces marks the changed nodes at a spot that forces replacement. It also does so for a path that
+// leads further in, unless a node there has been marked.
+func withForces(nodes []Node, at spot) []Node {
+	for _, forcing := range at.forces {
+		if len(forcing.path) > 0 && slices.ContainsFunc(nodes, hasForces) {
+			continue
+		}
+		for i, node := range nodes {
+			if isChanged(node) && node.Forces != Replace {
+				nodes[i].Forces = forcing.action
+			}
+		}
+	}
+	return nodes
+}
+
+func hasForces(node Node) bool {
+	return node.Forces != "" || slices.ContainsFunc(node.Children, hasForces)
+}
