@@ -3,6 +3,7 @@ package eval
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -38,6 +39,19 @@ func (b *builder) addProviderFunctions(module *config.Tree, offline bool) {
 		for _, call := range providerCall.FindAllSubmatch(source, -1) {
 			b.addProviderFunction(module.RequiredProviders[string(call[1])], string(call[0]), string(call[2]), offline)
 		}
+		if offline && module.Folder.Place().Home == "" && bytes.Contains(source, []byte(pathExpand)) {
+			b.expandWithNoHome(module)
+		}
+	}
+}
+
+const pathExpand = "pathexpand"
+
+func (b *builder) expandWithNoHome(module *config.Tree) {
+	if !slices.Contains(b.offlineFunctions, pathExpand) {
+		b.functions[pathExpand] = funcs.PathExpandWithNoHome(module.Folder)
+		b.functions["core::"+pathExpand] = b.functions[pathExpand]
+		b.offlineFunctions = append(b.offlineFunctions, pathExpand)
 	}
 }
 

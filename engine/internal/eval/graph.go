@@ -19,7 +19,7 @@ type Graph struct {
 	Config *config.Tree
 
 	functions map[string]function.Function
-	// offlineFunctions names the provider functions that give unknown because they cannot be run.
+	// offlineFunctions names the functions that give unknown because they cannot be run.
 	offlineFunctions []string
 	providers        map[addrs.Provider]provider.Provider
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
@@ -57,6 +58,18 @@ func (f files) expand(name string) (string, error) {
 	default:
 		return path.Join(home, rest), nil
 	}
+}
+
+// PathExpandWithNoHome stands in for pathexpand in a preview that knows no home folder. Popular modules
+// call it only to tell Windows from the rest, which is no reason to refuse them.
+func PathExpandWithNoHome(folder *workdir.Folder) function.Function {
+	return returning(cty.String, parameters{textParam("path")}, func(args []cty.Value) (cty.Value, error) {
+		expanded, err := files{folder}.expand(args[0].AsString())
+		if errors.Is(err, errNoHome) {
+			return cty.UnknownVal(cty.String), nil
+		}
+		return cty.StringVal(expanded), err
+	}).function()
 }
 
 func (f files) read(name string) ([]byte, error) {
