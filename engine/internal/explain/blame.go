@@ -37,7 +37,7 @@ type directive struct {
 
 // blamer shares the difference between two texts out among the pieces that made the new one.
 type blamer struct {
-	*Explainer
+	drafts     *renderer
 	runs       []run
 	directives []directive
 	length     int
@@ -71,7 +71,7 @@ func (b *blamer) add(next piece) {
 	text := next.literal
 	if !next.isLiteral {
 		if text = next.site.text(); !next.site.value().IsKnown() {
-			text = b.Holes.Reveal(b.render(next.site))
+			text = b.drafts.Holes.Reveal(b.drafts.text(next.site))
 		}
 	}
 	b.runs = append(b.runs, run{piece: next, text: text, start: b.length, end: b.length + len(text)})
@@ -177,7 +177,7 @@ func (r run) old() string {
 
 // text finds which pieces of a text are behind its difference from the old one.
 func (t *tracer) text(s suspect) ([]suspect, bool) {
-	b := blamer{Explainer: t.Explainer}
+	b := blamer{drafts: t.drafts}
 	if !b.open(s.site, 0) {
 		return nil, false
 	}

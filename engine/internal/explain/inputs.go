@@ -26,7 +26,8 @@ func (e *Explainer) inputs(s site) []site {
 // items splits a collection whose items can each be followed further.
 func (e *Explainer) items(s site) []site {
 	keys, _ := s.keys()
-	if len(keys) == 0 {
+	// The keys of a sensitive collection are secret too.
+	if len(keys) == 0 || (s.value().IsMarked() && !e.Reveal) {
 		return nil
 	}
 	if _, ok := e.hop(s.at(keys[0])); !ok && !e.holdsModules(s) {

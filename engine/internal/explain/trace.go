@@ -60,13 +60,15 @@ func (s suspect) maybe(next site) suspect {
 // tracer follows one argument back. Its steps are in the order of a depth-first search.
 type tracer struct {
 	*Explainer
+	// drafts renders the unknown pieces of texts, within one budget for the whole trace.
+	drafts  *renderer
 	steps   []Step
 	parents []int
 	seen    map[siteKey]bool
 }
 
 func (e *Explainer) trace(start ...suspect) []Step {
-	t := tracer{Explainer: e, seen: map[siteKey]bool{}}
+	t := tracer{Explainer: e, drafts: &renderer{Explainer: e}, seen: map[siteKey]bool{}}
 	pending := slices.Clone(start)
 	slices.Reverse(pending)
 	for len(pending) > 0 && len(t.seen) < maxTraceVisits {

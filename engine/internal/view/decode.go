@@ -7,6 +7,9 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 )
 
+// maxDocumentDepth keeps documents within documents from exhausting the stack of a Web Worker.
+const maxDocumentDepth = 32
+
 // Function names a document's encoding as a configuration would write it, such as "base64gzip".
 func (n Node) Function() string {
 	if len(n.Encoding) == 1 && slices.Contains([]string{document.Base64, document.JSON, document.YAML}, n.Encoding[0]) {
@@ -30,7 +33,7 @@ func (d *differ) text(before, after *string, at spot) Node {
 }
 
 func (d *differ) decode(before, after *string, at spot) Node {
-	decodes := !d.verbatim && at.layers < document.MaxLayers
+	decodes := !d.verbatim && at.layers < document.MaxLayers && at.depth < maxDocumentDepth
 	if decodes {
 		for _, attempt := range []func(before, after *string, at spot) (Node, bool){d.hashed, d.wrapped, d.multipart} {
 			if node, ok := attempt(before, after, at); ok {

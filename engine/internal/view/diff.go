@@ -35,8 +35,8 @@ type spot struct {
 	// path leads to the spot on the new side, and stops at the edge of a document.
 	path   []addrs.Key
 	forces []force
-	// layers counts the encodings that have been taken off.
-	layers int
+	// layers counts the encodings that have been taken off, and depth the collections that have been entered.
+	layers, depth int
 	// guarded is set if the old side holds secrets that have not been located, so that none of it may
 	// be shown. vouched is set if they all have been.
 	guarded, vouched bool
@@ -50,7 +50,7 @@ type force struct {
 
 func (s spot) item(name string, key addrs.Key) spot {
 	below := s
-	below.name, below.forces = name, nil
+	below.name, below.forces, below.depth = name, nil, s.depth+1
 	if s.layers == 0 {
 		below.path = append(slices.Clip(s.path), key)
 	}
@@ -73,7 +73,7 @@ func (d *differ) attributes(before, after *document.Value, block *schema.Block, 
 	var attributes, blocks []Node
 	for _, name := range unionOfNames(before, after) {
 		old, current := attribute(before, name), attribute(after, name)
-		here := at.item(d.name(name, false), addrs.StringKey(name))
+		here := at.item(Clean(name), addrs.StringKey(name))
 		if d.isOpen && old != nil && after != nil && len(here.forces) == 0 {
 			// Only a provider could say what becomes of an attribute that is neither written nor read.
 			if current == nil || (current.Kind == document.Unknown && name != "id" && (block == nil || (block.Attributes[name] == nil && block.Blocks[name] == nil))) {

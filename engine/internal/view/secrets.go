@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,12 +19,25 @@ import (
 
 // shown converts one side of an object, and marks what is secret in it without a mark.
 func shown(value cty.Value, resourceType string, ty *provider.Type) *document.Value {
+	return convert(value, resourceType, ty, func(text string) bool { return text != "" })
+}
+
+// plainWord matches a setting such as http_tokens = "required". Its name may look secret, but to mask
+// the word wherever else it stands would only garble the plan.
+var plainWord = regexp.MustCompile(`^([a-z_-]{0,11}|[A-Z_-]{0,11})$`)
+
+// searched is shown, but marks only what is to be searched for in other values.
+func searched(value cty.Value, resourceType string, ty *provider.Type) *document.Value {
+	return convert(value, resourceType, ty, func(text string) bool { return !plainWord.MatchString(text) })
+}
+
+func convert(value cty.Value, resourceType string, ty *provider.Type, mayBeSecret func(string) bool) *document.Value {
 	object := document.FromCty(value)
 	if object.Kind == document.Null {
 		return nil
 	}
 	if ty == nil || ty.Schema == nil || ty.Open {
-		markByName(&object)
+		markByName(&object, mayBeSecret)
 	}
 	if input, output := member(&object, "input"), member(&object, "output"); resourceType == "terraform_data" && input != nil && output != nil {
 		copyMarks(*input, output)
@@ -32,13 +46,13 @@ func shown(value cty.Value, resourceType string, ty *provider.Type) *document.Va
 }
 
 // markByName marks the strings whose names say that they are secret, where no schema says which are.
-func markByName(value *document.Value) {
+func markByName(value *document.Value, mayBeSecret func(string) bool) {
 	for i := range value.Items {
 		item := &value.Items[i]
-		if value.HasNames() && item.Kind == document.String && item.Text != "" && inferred.LooksSecret(value.Names[i]) {
+		if value.HasNames() && item.Kind == document.String && inferred.LooksSecret(value.Names[i]) && mayBeSecret(item.Text) {
 			item.Sensitive = true
 		}
-		markByName(item)
+		markByName(item, mayBeSecret)
 	}
 }
 
@@ -75,15 +89,15 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 	for _, change := range slices.Concat(v.plan.Changes, v.plan.Drift) {
 		name := change.Addr.Resource.Type
 		before, after := change.Peek(bearsOnSecrets)
-		g.addSides(name, shown(before, name, change.Type), shown(after, name, change.Type))
+		g.addSides(name, searched(before, name, change.Type), searched(after, name, change.Type))
 	}
 	for _, result := range v.plan.Data {
 		name := result.Addr.Resource.Type
-		g.addSides(name, shown(v.stored(result.Addr), name, result.Type), shown(result.Value, name, result.Type))
+		g.addSides(name, searched(v.stored(result.Addr), name, result.Type), searched(result.Value, name, result.Type))
 	}
 	for _, object := range v.unplannedObjects() {
 		name := object.Addr.Resource.Type
-		g.addSides(name, shown(v.decode(object), name, nil), nil)
+		g.addSides(name, searched(v.decode(object), name, nil), nil)
 	}
 	for _, text := range g.marked {
 		if !g.public[text] {

@@ -144,3 +144,27 @@ func TestAPlantedSecretIsInNoViewOfAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestTheKeysOfASensitiveMapAreSecret(t *testing.T) {
+	configuration := files{"main.tf": `
+variable "accounts" { sensitive = true }
+locals { merged = merge(var.accounts, { public = "x" }) }
+resource "terraform_data" "it" { triggers_replace = jsonencode(local.merged) }`}
+	stored := configuration.with(files{"terraform.tfvars": `accounts = { qzkey = "1", qzgone = "2" }`}).applied(t)
+	for _, accounts := range []string{`{ qzkey = "3", qzgone = "2" }`, `{ qzkey = "1" }`} {
+		text := everything(t, configuration.with(stored).with(files{"terraform.tfvars": "accounts = " + accounts}).view(t))
+		if wantIn(t, text, "var.accounts"); strings.Contains(text, "qz") {
+			t.Errorf("a key shows in\n%s", text)
+		}
+	}
+}
+
+func TestAWordThatOnlyLooksSecretIsNotMaskedElsewhere(t *testing.T) {
+	text := planText(t, files{"main.tf": `
+resource "acme_server" "it" {
+  http_tokens = "required"
+  api_token   = "t0ken-value"
+  note        = "a key is required: t0ken-value"
+}`}.view(t))
+	wantIn(t, text, `"a key is required: (sensitive value)"`)
+}
