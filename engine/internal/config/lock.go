@@ -8,6 +8,8 @@ import (
 
 // Lock is a provider's entry in .terraform.lock.hcl.
 type Lock struct {
+	// Addr has the registry host of the tool that wrote the file.
+	Addr    addrs.Provider
 	Version string
 	Hashes  []string
 }
@@ -31,7 +33,7 @@ func (s *Setting) Locks() (map[addrs.Provider]Lock, hcl.Diagnostics) {
 			continue
 		}
 		content, _ := d.split(block.Body, lockSpec)
-		lock := Lock{Version: d.text(content.Expr("version"))}
+		lock := Lock{Addr: provider, Version: d.text(content.Expr("version"))}
 		for _, hash := range d.list(content.Expr("hashes")) {
 			lock.Hashes = append(lock.Hashes, d.text(hash))
 		}

@@ -91,7 +91,9 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 	if p.moves, diags = moves.Apply(root, p.plan.Prior); diags.HasErrors() {
 		return diags
 	}
-	p.objects = indexObjects(p.plan.Prior)
+	// A fault in the lock file was reported when the providers were found.
+	locks, _ := root.Locks()
+	p.objects = indexObjects(p.plan.Prior, locks)
 	if p.Preview {
 		p.overrides, moreDiags = root.Overrides()
 		diags = append(diags, moreDiags...)

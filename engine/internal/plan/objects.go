@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -11,16 +12,19 @@ type objectIndex struct {
 	all        []*state.Object
 	byResource map[string][]*state.Object
 	byBlock    map[addrs.ConfigResource][]*state.Object
-	// hosts gives each provider as the state spells it, by its canonical address.
+	// hosts gives each provider as the state or else the lock file spells it, by its canonical address.
 	hosts map[addrs.Provider]addrs.Provider
 }
 
-func indexObjects(objects *state.State) *objectIndex {
+func indexObjects(objects *state.State, locks map[addrs.Provider]config.Lock) *objectIndex {
 	index := &objectIndex{
 		State: objects.Clone(), all: objects.Objects(),
 		byResource: map[string][]*state.Object{},
 		byBlock:    map[addrs.ConfigResource][]*state.Object{},
 		hosts:      map[addrs.Provider]addrs.Provider{},
+	}
+	for canonical, lock := range locks {
+		index.hosts[canonical] = lock.Addr
 	}
 	for _, object := range index.all {
 		resource, block := object.Addr.WithKey(nil).String(), object.Addr.Config()
