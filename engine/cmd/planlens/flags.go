@@ -52,6 +52,7 @@ func declareDisplay(flags *flag.FlagSet, run *workflow.Run) {
 	flags.BoolVar(&run.Markdown, "markdown", false, "print Markdown for a pull-request comment")
 	flags.BoolVar(&run.Summary, "summary", false, "print addresses and actions, and no value")
 	flags.StringVar(&run.Explain, "explain", "", "print in full why `ADDRESS` changes")
+	flags.StringVar(&run.HTML, "html", "", "also write a report with no secrets to `FILE`")
 }
 
 func declareSensitive(flags *flag.FlagSet, run *workflow.Run) {

@@ -21,7 +21,7 @@ const saveInterval = 400 * time.Millisecond
 
 // Recorder keeps the changes of one apply. Each goes to the journal at once, at a cost that does not
 // hang on the state's size, and the whole state is saved in the background. Begin and Record are safe
-// for concurrent use. After one error they all give one, so that no new work starts.
+// for concurrent use. After any error Begin gives it, so that no new work starts.
 type Recorder struct {
 	session     *Session
 	stopSaving  context.CancelFunc
@@ -93,7 +93,10 @@ func (r *Recorder) Record(addr addrs.ResourceInstance, objects map[string]*state
 		err = r.journal.sync()
 		r.mutex.Lock()
 	}
-	return r.fail(err)
+	if err != nil {
+		return r.fail(err)
+	}
+	return nil
 }
 
 func (r *Recorder) edit(addr addrs.ResourceInstance, objects map[string]*state.Object) (edits []edit, _ error) {

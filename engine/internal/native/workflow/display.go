@@ -1,21 +1,35 @@
 package workflow
 
 import (
+	"bytes"
 	"os"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planlens/planlens/engine/internal/planfile/planjson"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/report"
+	"github.com/planlens/planlens/engine/internal/planfile"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/view"
 	"github.com/planlens/planlens/engine/internal/view/markdown"
 )
 
+// display prints a plan or a state, and writes its report.
+func (r *Run) display(title string, file *planfile.File) bool {
+	if r.planned = file.Plan; !r.ok(r.writeReport(title, file)) {
+		return false
+	}
+	switch {
+	case r.JSON:
+		return r.ok(r.printJSON(file.JSON()))
+	case file.Plan != nil:
+		return r.ok(r.showPlan())
+	}
+	return r.ok(r.showState(file.State))
+}
+
 // showPlan prints the run's plan in the form that the flags ask for.
 func (r *Run) showPlan() hcl.Diagnostics {
-	if r.JSON {
-		return r.printJSON(planjson.Write(r.planned))
-	}
 	shown, printer := r.planView(), r.printer(os.Stdout)
 	switch {
 	case r.Explain != "":
@@ -28,6 +42,24 @@ func (r *Run) showPlan() hcl.Diagnostics {
 		return printed(printer.Summary(shown))
 	}
 	return printed(printer.Plan(shown))
+}
+
+// writeReport writes the file of -html. It never shows secrets, so it has a view of its own.
+func (r *Run) writeReport(title string, file *planfile.File) hcl.Diagnostics {
+	if r.HTML == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	var shown *view.View
+	if file.Plan != nil {
+		shown = view.OfPlan(file.Plan, view.Options{})
+	} else {
+		shown = view.OfState(file.State, view.Options{})
+	}
+	if err := report.Write(&page, title, shown, shown.Diagnostics(diag.Tidy(r.pending), r.source)); err != nil {
+		return failure("The report cannot be made", err)
+	}
+	return writeDestination(r.HTML, page.Bytes())
 }
 
 func (r *Run) showState(stored *state.State) hcl.Diagnostics {

@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/native/plugin"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/planfile"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/builtin"
@@ -87,7 +88,7 @@ func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.
 // that a run that fails leaves none.
 func (r *Run) deliver(made *saved.Plan) hcl.Diagnostics {
 	r.foundChanges = made.HasChanges()
-	if !r.ok(r.showPlan()) || r.Out == "" {
+	if !r.display(filepath.Base(r.folder.Place().Dir), &planfile.File{Kind: planfile.SavedPlan, Plan: made.Plan}) || r.Out == "" {
 		return nil
 	}
 	var err error

@@ -1,7 +1,9 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,16 +20,10 @@ func (r *Run) Show(ctx context.Context, name string) hcl.Diagnostics {
 		return invalidFlags("Give either a file or -state.")
 	}
 	file, ok := r.openOrCurrent(ctx, name)
-	if !ok || !r.useSchemas(ctx, file) {
-		return nil
+	if ok && r.useSchemas(ctx, file) {
+		r.display(filepath.Base(displayName(cmp.Or(name, r.folder.Place().Dir))), file)
 	}
-	switch r.planned = file.Plan; {
-	case r.JSON:
-		return r.printJSON(file.JSON())
-	case file.Plan != nil:
-		return r.showPlan()
-	}
-	return r.showState(file.State)
+	return nil
 }
 
 // useSchemas masks what only a provider's schema calls secret.
