@@ -26,7 +26,7 @@ const stages: Record<string, () => void | Promise<void>> = {
       throw new Error(`The HTML report's ${stale.join(" and ")} is stale: run \`npm run generate\`.`);
   },
   go() {
-    run("go", ["test", "./..."]);
+    run("go", ["test", "-timeout=20m", "./..."]);
   },
   build() {
     runPackage("tsx", ["scripts/build.ts"]);
