@@ -3,9 +3,9 @@ import type { Platform } from "./platform.ts";
 
 /** The folder holds planlens.wasm, browser-worker.js and packs/. */
 export function browserPlatform(folder: URL): Platform {
-  async function get(name: string): Promise<Response> {
+  async function get(name: string, signal?: AbortSignal): Promise<Response> {
     const url = new URL(name, folder);
-    const response = await fetch(url);
+    const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
     return response;
   }
@@ -18,8 +18,8 @@ export function browserPlatform(folder: URL): Platform {
         ? WebAssembly.compileStreaming(response)
         : WebAssembly.compile(await response.arrayBuffer());
     },
-    async readShard(name) {
-      return new Uint8Array(await (await get(`packs/${name}`)).arrayBuffer());
+    async readShard(name, signal) {
+      return new Uint8Array(await (await get(`packs/${name}`, signal)).arrayBuffer());
     },
     spawn(onReply) {
       const worker = new Worker(new URL("browser-worker.js", folder), { type: "module" });

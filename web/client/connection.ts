@@ -52,7 +52,7 @@ export class Connection {
       const outcome = await this.#exchange(signal, method, params, files);
       if (!outcome.missingShards) return outcome;
       // For a shard that cannot be had, the engine infers and warns.
-      await Promise.allSettled(outcome.missingShards.map((name) => this.#fetchShard(name)));
+      await Promise.allSettled(outcome.missingShards.map((name) => this.#fetchShard(name, signal)));
       return this.#exchange(signal, method, { ...params, fetched: true }, files);
     });
   }
@@ -72,8 +72,8 @@ export class Connection {
     return done;
   }
 
-  async #fetchShard(name: string): Promise<void> {
-    this.#shards.set(`/shards/${name}`, await this.#platform.readShard(name));
+  async #fetchShard(name: string, signal: AbortSignal): Promise<void> {
+    this.#shards.set(`/shards/${name}`, await this.#platform.readShard(name, signal));
   }
 
   async #exchange<M extends keyof Calls>(

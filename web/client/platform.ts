@@ -3,7 +3,7 @@ import type { Reply, Request } from "./messages.ts";
 /** What differs between a browser and Node. */
 export interface Platform {
   compile(): Promise<WebAssembly.Module>;
-  readShard(name: string): Promise<Uint8Array>;
+  readShard(name: string, signal: AbortSignal): Promise<Uint8Array>;
   spawn(onReply: (reply: Reply) => void): Thread;
 }
 

@@ -1,11 +1,9 @@
 // Decides what becomes of the files that the user brings.
 import type { Files } from "../client/connection.ts";
 import { type Example, filesOf } from "../examples/index.ts";
-import { ask } from "./engine.ts";
-import { notice } from "./notices.ts";
-import { filesOfFragment, isZip, manifestName, readManifest, unzip } from "./project/archive.ts";
-import { unwrap } from "./project/intake.ts";
-import { join } from "./project/paths.ts";
+import { filesOfFragment, isZip, manifestName, readManifest, unzip } from "../project/archive.ts";
+import { unwrap } from "../project/intake.ts";
+import { join } from "../project/paths.ts";
 import {
   defaultSettings,
   isConfiguration,
@@ -13,13 +11,16 @@ import {
   isState,
   isStateOrPlan,
   isVarFile,
+  mainFileOf,
   newProject,
   type Project,
   rootsOf,
   withoutFiles,
   withSettings,
-} from "./project/project.ts";
-import { change, mainFileOf, pane, position, project, switchTo } from "./store.ts";
+} from "../project/project.ts";
+import { ask, cancel, slowCalls } from "./engine.ts";
+import { notice } from "./notices.ts";
+import { change, pane, position, project, switchTo } from "./store.ts";
 
 export function openExample(example: Example): void {
   const settings = { ...defaultSettings, targets: example.targets ?? [] };
@@ -70,12 +71,16 @@ function addTo(before: Project, next: Project, names: string[]): void {
   if (!next.files.has(position.value.path)) position.value = { path: mainFileOf(next) };
   const replaced = names.filter((name) => before.files.has(join(before.settings.root, name)));
   const undo = { label: "Undo", run: () => project.value.id === before.id && change(() => before) };
-  notice.value = replaced.length > 0 ? { text: `Replaced ${replaced.join(", ")}.`, action: undo } : undefined;
+  const text =
+    replaced.length > 0 ? `Replaced ${replaced.join(", ")}.` : `Added ${names.join(", ")} to the root module.`;
+  notice.value = next.inspected ? undefined : { text, action: undo };
 }
 
 async function sniff(files: Files): Promise<Project["kinds"]> {
   const candidates = new Map([...files].filter(([path]) => !isConfiguration(path)));
   if (candidates.size === 0) return new Map();
+  // The user has moved on, and must not wait behind a plan that may never end.
+  if (slowCalls.value > 0) cancel();
   // Hidden names leave the files of the plan on screen in place.
   const hidden = new Map([...candidates].map(([path, bytes]) => [`/opening/${path}`, bytes]));
   const kinds = await ask("sniff", { files: [...hidden.keys()] }, new Map([...project.value.files, ...hidden]));
@@ -87,7 +92,10 @@ async function projectOf(wrapped: Files, fallbackName: string): Promise<Project>
   const manifest = files.get(manifestName);
   const kinds = await sniff(files);
   const dropped = [...files.keys()].filter((path) => isStateOrPlan({ kinds }, path));
-  const saved = manifest ? readManifest(manifest) : { settings: { ...defaultSettings, root: rootsOf(files)[0] ?? "" } };
+  const [root] = rootsOf(files);
+  // A CI artifact is a zip with a plan and no configuration.
+  const inspected = root === undefined ? dropped[0] : undefined;
+  const saved = manifest ? readManifest(manifest) : { inspected, settings: { ...defaultSettings, root: root ?? "" } };
   return withoutFiles(newProject(folder, files, { kinds, dropped, ...saved }), (path) => path === manifestName);
 }
 
@@ -102,8 +110,9 @@ function withLooseFiles(target: Project, loose: Files, looseKinds: Project["kind
 
   const dropped = paths.filter((path) => isStateOrPlan({ kinds }, path));
   const state = dropped.find((path) => isState({ kinds }, path));
-  const plan = paths.some(isConfiguration) ? undefined : dropped.find((path) => !isState({ kinds }, path));
-  const inspected = plan ?? ([...files.keys()].some(isConfiguration) ? undefined : (state ?? paths[0]));
+  const plan = dropped.find((path) => !isState({ kinds }, path));
+  const isPlanning = !target.inspected && [...files.keys()].some(isConfiguration);
+  const inspected = paths.some(isConfiguration) ? undefined : (plan ?? (isPlanning ? undefined : state));
   const varFiles = paths.filter((path) => isVarFile(path) && !isLoadedUnasked(path));
   return withSettings(
     { ...kept, files, kinds, inspected, dropped: [...new Set([...kept.dropped, ...dropped])] },

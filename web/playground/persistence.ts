@@ -1,11 +1,11 @@
 // Saves the open project as it changes, and opens the right one on arrival.
 import { effect, signal } from "@preact/signals";
 import { examples } from "../examples/index.ts";
+import { isSharedFragment } from "../project/archive.ts";
+import { type Project, sizeOf } from "../project/project.ts";
 import { attempt, notice } from "./notices.ts";
 import { openExample, openLink } from "./opening.ts";
-import { isSharedFragment } from "./project/archive.ts";
-import type { Project } from "./project/project.ts";
-import { forget, listSaved, load, type Saved, save } from "./project/storage.ts";
+import { forget, listSaved, load, type Saved, save } from "./storage.ts";
 import { project, switchTo } from "./store.ts";
 
 export const savedWork = signal<Saved[]>([]);
@@ -18,14 +18,8 @@ interface Visit {
 
 export async function openSaved(id: string): Promise<boolean> {
   const stored = await load(id);
-  if (!stored) return false;
-  switchTo(stored.project);
-  if (stored.forgotten.length > 0) {
-    notice.value = {
-      text: `Kept in memory only, and so gone: ${stored.forgotten.join(", ")}. Drop it again to use it.`,
-    };
-  }
-  return true;
+  if (stored) switchTo(stored);
+  return stored !== undefined;
 }
 
 export async function forgetSaved(id: string): Promise<void> {
@@ -38,17 +32,20 @@ export async function forgetSaved(id: string): Promise<void> {
 async function openFirst(): Promise<void> {
   const visit: Visit = history.state ?? {};
   const example = examples.find(({ id }) => id === visit.example);
-  // A browser may refuse storage altogether, and the page still works.
-  savedWork.value = await listSaved().catch(() => []);
+
   const saved = savedWork.value.find(({ id }) => id === visit.id) ?? (example ? undefined : savedWork.value[0]);
   if (!saved || !(await openSaved(saved.id))) openExample(example ?? examples[0]);
 }
 
-function openFragment(fragment: string): void {
-  if (!isSharedFragment(fragment)) return;
+async function openFragment(): Promise<void> {
+  const fragment = location.hash;
   // The link would overwrite later edits on a reload.
   history.replaceState(history.state, "", location.pathname + location.search);
-  void attempt(() => openLink(fragment));
+  try {
+    await openLink(fragment);
+  } finally {
+    if (project.value.files.size === 0) await openFirst();
+  }
 }
 
 const unsaved = new Map<string, Project>();
@@ -62,9 +59,10 @@ async function saveSoon(changed: Project): Promise<void> {
   try {
     for (const [id, next] of unsaved) {
       unsaved.delete(id);
-      if (next.keepsDropped || [...next.files.keys()].some((path) => !next.dropped.includes(path))) await save(next);
-      else await forget(id);
+      await save(next);
       savedWork.value = await listSaved();
+      // A write copies every file, which in a large project would slow typing.
+      await new Promise((resolve) => setTimeout(resolve, sizeOf(next.files) / 10_000));
     }
   } catch (error) {
     notice.value = { text: `This browser did not store your work (${error}). Download it to keep it.`, isError: true };
@@ -74,7 +72,13 @@ async function saveSoon(changed: Project): Promise<void> {
 }
 
 export async function startPersistence(): Promise<void> {
-  await openFirst();
+  // A browser may refuse storage altogether, and the page still works.
+  savedWork.value = await listSaved().catch(() => []);
+  // A link may need the engine, and the page is drawn meanwhile.
+  const followLink = () => isSharedFragment(location.hash) && attempt(openFragment);
+  if (!followLink()) await openFirst();
+  addEventListener("hashchange", followLink);
+
   let opened = project.value;
   effect(() => {
     const current = project.value;
@@ -83,6 +87,4 @@ export async function startPersistence(): Promise<void> {
     if (current !== opened && !current.isUntouched) void saveSoon(current);
     opened = current;
   });
-  openFragment(location.hash);
-  addEventListener("hashchange", () => openFragment(location.hash));
 }

@@ -2,9 +2,9 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Cancelled, EngineStopped } from "../client/connection.ts";
 import type { Diagnostic, Outcome, Overview } from "../client/model.ts";
+import { type Project, planParamsOf } from "../project/project.ts";
 import type { PlanSource } from "../view/source.ts";
 import { ask, cancel, withEngine } from "./engine.ts";
-import { type Project, planParamsOf } from "./project/project.ts";
 import { project } from "./store.ts";
 
 export const showsSensitive = signal(false);

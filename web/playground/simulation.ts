@@ -1,8 +1,8 @@
 // A simulated state is a file like any other, so it can be read, shared and downloaded.
 import { computed, signal } from "@preact/signals";
+import { isState, planParamsOf, withFile, withFileDeleted, withSettings } from "../project/project.ts";
 import { sentenceOf } from "../view/diagnostics.tsx";
 import { ask } from "./engine.ts";
-import { planParamsOf, statePathOf, withFile, withoutFiles, withSettings } from "./project/project.ts";
 import { change, pathOf, project } from "./store.ts";
 
 interface Step {
@@ -34,8 +34,8 @@ export async function simulate(what: "apply" | "refresh"): Promise<void> {
   const path = pathOf("simulated.tfstate");
   const step = { projectId: before.id, path, bytes: before.files.get(path), state: before.settings.state };
   history.value = [...history.value, step];
-  // It holds every secret of the state that it came from.
-  const isFromDropped = before.dropped.includes(statePathOf(before) ?? "");
+  // It may hold every secret of a dropped state.
+  const isFromDropped = before.dropped.some((path) => before.files.has(path) && isState(before, path));
   change((current) => ({
     ...withSettings(withFile(current, path, new TextEncoder().encode(text)), { state: path }),
     dropped: isFromDropped ? [...new Set([...current.dropped, path])] : current.dropped,
@@ -47,7 +47,5 @@ export function undoSimulation(): void {
   if (!step) return;
   history.value = history.value.filter((other) => other !== step);
   const { path, bytes, state } = step;
-  change((current) =>
-    withSettings(bytes ? withFile(current, path, bytes) : withoutFiles(current, (other) => other === path), { state }),
-  );
+  change((current) => withSettings(bytes ? withFile(current, path, bytes) : withFileDeleted(current, path), { state }));
 }

@@ -1,9 +1,10 @@
 // The open project, and where the user is in it.
 import { batch, signal } from "@preact/signals";
 import type { Fix, Place } from "../client/model.ts";
+import { splice } from "../project/bytes.ts";
+import { join } from "../project/paths.ts";
+import { mainFileOf, newProject, type Project, type Settings, withFile, withSettings } from "../project/project.ts";
 import { notice } from "./notices.ts";
-import { folderOf, join } from "./project/paths.ts";
-import { isConfiguration, newProject, type Project, type Settings, withFile, withSettings } from "./project/project.ts";
 
 export const project = signal<Project>(newProject("", new Map(), { isUntouched: true }));
 
@@ -13,12 +14,6 @@ export const position = signal<{ path: string; line?: number; column?: number }>
 /** A narrow screen shows one pane at a time. */
 export type Pane = "files" | "editor" | "plan";
 export const pane = signal<Pane>("plan");
-
-export function mainFileOf({ files, settings: { root } }: Project): string {
-  const paths = [...files.keys()].sort();
-  const main = join(root, "main.tf");
-  return files.has(main) ? main : (paths.find((path) => folderOf(path) === root && isConfiguration(path)) ?? "");
-}
 
 export function switchTo(next: Project): void {
   batch(() => {
@@ -46,17 +41,6 @@ export const pathOf = (filename: string) => join(project.value.settings.root, fi
 
 export function openPlace({ file, line, column }: Place): void {
   if (project.value.files.has(pathOf(file))) goTo(pathOf(file), line, column);
-}
-
-const encode = (text: string) => new TextEncoder().encode(text);
-
-function splice(bytes: Uint8Array, start: number, end: number, text: string): Uint8Array {
-  const inserted = encode(text);
-  const result = new Uint8Array(bytes.length - (end - start) + inserted.length);
-  result.set(bytes.subarray(0, start));
-  result.set(inserted, start);
-  result.set(bytes.subarray(end), start + inserted.length);
-  return result;
 }
 
 export function applyFix({ range, replacement }: Fix): void {

@@ -16,13 +16,29 @@ export function Attributes({ nodes }: { nodes: Node[] }) {
   );
 }
 
-const drawNode = (node: Node) => <Attribute node={node} />;
+const drawNode = (node: Node) => <Attribute node={withContent(node)} />;
 
-function Members({ nodes }: { nodes: Node[] }) {
+/** Puts a document and its one content on a line, where a level for each layer would say no more. */
+function withContent(node: Node): Node {
+  const [content, ...others] = node.children ?? [];
+  if (node.shape !== "document" || !content || content.name || content.folded || others.length > 0) return node;
+  const notes = [...(node.notes ?? []), ...(content.notes ?? [])];
+  const encoding = [...(node.encoding ?? []), ...(content.encoding ?? [])];
+  return withContent({
+    ...content,
+    name: node.name,
+    action: node.action,
+    forces: node.forces ?? content.forces,
+    encoding,
+    notes,
+  });
+}
+
+function Members({ nodes, noun = "attribute" }: { nodes: Node[]; noun?: string }) {
   return (
     <>
       <Paged items={nodes.filter((node) => !node.folded)} draw={drawNode} />
-      <Folded items={nodes.filter((node) => node.folded)} noun="attribute" draw={drawNode} />
+      <Folded items={nodes.filter((node) => node.folded)} noun={noun} draw={drawNode} />
     </>
   );
 }
@@ -54,7 +70,11 @@ function Attribute({ node }: { node: Node }) {
       {shape === "text" && <Lines lines={node.lines} />}
       {!isEmpty && (
         <div class="nested">
-          {shape === "list" ? <Runs items={children} noun="element" draw={drawNode} /> : <Members nodes={children} />}
+          {shape === "list" ? (
+            <Runs items={children} noun="element" draw={drawNode} />
+          ) : (
+            <Members nodes={children} noun={shape === "document" ? "part" : undefined} />
+          )}
         </div>
       )}
       {close && !isEmpty && (

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Causes, Counts, Row } from "../client/model.ts";
-import { Mark, type Sort, sorts, toneOf } from "./actions.tsx";
+import { Mark, rankOf, type Sort, sorts, toneOf } from "./actions.tsx";
 import { Steps } from "./detail.tsx";
 import {
   checkEntry,
@@ -115,11 +115,14 @@ function sectionsOf(source: PlanSource, { query, chosen, grouping }: Filter, cau
   if (chosen.length > 0) return changes;
 
   const matching = <T extends { address: string }>(items: T[]) => items.filter((item) => matches(item.address));
+  const hints = query ? [] : (causes.hints ?? []);
+  const destroys = ({ entries: [first] }: Section) => first && rankOf(first.tone) <= rankOf("update-or-replace");
   const changedOutputs = outputs.filter((output) => output.action !== "no-op" && matches(`output.${output.name}`));
   return [
     { title: "Undecided", entries: matching(undecided).map(undecidedEntry) },
-    { title: "Looks like a move", entries: query ? [] : (causes.hints ?? []).map(hintEntry) },
-    ...changes,
+    ...changes.filter(destroys),
+    { title: "Looks like a move", entries: hints.map((hint) => hintEntry(hint, hints.length === 1)) },
+    ...changes.filter((section) => !destroys(section)),
     { title: "Changed outside", entries: matching(drift).map((row) => rowEntry(row, source, false)) },
     { title: "Outputs", entries: changedOutputs.map((output) => outputEntry(output, source)) },
     {

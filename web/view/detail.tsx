@@ -28,7 +28,7 @@ export function DetailPanel({ listing, id }: { listing: Listing; id: string }) {
           {attributes && <Attributes nodes={attributes} />}
           {traces?.map((trace) => (
             <div class="trace">
-              <p class="caption">Why {trace.title}</p>
+              <p class="caption">{trace.title}</p>
               <Steps steps={trace.steps} />
             </div>
           ))}

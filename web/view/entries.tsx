@@ -142,10 +142,11 @@ export function unreadableEntry({ address, instances, place, override }: Unreada
   };
 }
 
-export function hintEntry({ message, moved }: Hint): Entry {
+export function hintEntry({ message, moved }: Hint, startsOpen: boolean): Entry {
   return {
     key: `hint ${moved}`,
     tone: "move",
+    startsOpen,
     head: () => (
       <>
         <Mark tone="move" />

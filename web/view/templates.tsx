@@ -13,7 +13,13 @@ export function Templates({ source }: { source: PlanSource }) {
   const answer = useAnswer(async () => (await source.templates()) ?? [], [source]);
   const sections = useMemo(() => {
     const rows = answer.value ?? [];
-    const entries = rows.map((row) => templateEntry(row, source, rows.length <= mostTemplatesOpen));
+    const entries = rows.map((row, index) => {
+      // The templates in one value share its diff.
+      const showsDiff = rows[index + 1]?.address !== row.address;
+      return templateEntry(row, rows.length <= mostTemplatesOpen, () => (
+        <TemplatePanel source={source} id={row.id} showsDiff={showsDiff} />
+      ));
+    });
     return [
       { title: "Changed", entries: entries.filter((entry) => entry.tone !== "no-op") },
       { title: "Unchanged", entries: entries.filter((entry) => entry.tone === "no-op") },
@@ -27,7 +33,7 @@ export function Templates({ source }: { source: PlanSource }) {
   );
 }
 
-function templateEntry(row: TemplateRow, source: PlanSource, startsOpen: boolean): Entry {
+function templateEntry(row: TemplateRow, startsOpen: boolean, body: Entry["body"]): Entry {
   return {
     key: row.id,
     tone: row.action,
@@ -47,11 +53,11 @@ function templateEntry(row: TemplateRow, source: PlanSource, startsOpen: boolean
         <span class="grade">{row.kind}</span>
       </>
     ),
-    body: () => <TemplatePanel source={source} id={row.id} />,
+    body,
   };
 }
 
-function TemplatePanel({ source, id }: { source: PlanSource; id: string }) {
+function TemplatePanel({ source, id, showsDiff }: { source: PlanSource; id: string; showsDiff: boolean }) {
   const answer = useAnswer(() => source.template(id), [source, id]);
   return (
     <Awaited
@@ -74,10 +80,10 @@ function TemplatePanel({ source, id }: { source: PlanSource; id: string }) {
             </figure>
           </div>
           {template.diff && (
-            <figure>
-              <figcaption class="caption">Change</figcaption>
+            <details open={showsDiff}>
+              <summary class="caption">Change to {template.row.address}</summary>
               <Attributes nodes={[template.diff]} />
-            </figure>
+            </details>
           )}
           {template.variables && (
             <figure>

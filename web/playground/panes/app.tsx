@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { readDropped } from "../../project/intake.ts";
 import { attempt, notice } from "../notices.ts";
 import { openFiles } from "../opening.ts";
-import { readDropped } from "../project/intake.ts";
 import { type Pane, pane, project } from "../store.ts";
 import { EditorPane } from "./editor-pane.tsx";
 import { FilesPane } from "./files-pane.tsx";

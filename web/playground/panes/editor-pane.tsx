@@ -1,11 +1,11 @@
 import { useMemo, useState } from "preact/hooks";
-import { format } from "../editor/assistance.ts";
-import { Editor } from "../editor/editor.tsx";
-import { isHCL } from "../editor/languages.ts";
-import { decode } from "../editor/text.ts";
+import { format } from "../../editor/assistance.ts";
+import { Editor } from "../../editor/editor.tsx";
+import { isHCL } from "../../editor/languages.ts";
+import { decode } from "../../project/bytes.ts";
+import { isStateOrPlan, mainFileOf, withFile, withFileDeleted, withFileRenamed } from "../../project/project.ts";
 import { attempt, notice } from "../notices.ts";
-import { isStateOrPlan, withFile, withFileRenamed, withoutFiles } from "../project/project.ts";
-import { change, goTo, mainFileOf, position, project } from "../store.ts";
+import { change, goTo, position, project } from "../store.ts";
 import { Console } from "./console.tsx";
 import { PathForm } from "./path-form.tsx";
 
@@ -44,14 +44,18 @@ function Contents({ path, bytes }: { path: string; bytes: Uint8Array }) {
 }
 
 function remove(path: string): void {
-  const { id, files, kinds } = project.value;
+  const { id, files, kinds, dropped } = project.value;
   const bytes = files.get(path) ?? new Uint8Array();
   function restore() {
     if (project.value.id !== id) return;
-    change((current) => ({ ...withFile(current, path, bytes), kinds: new Map([...kinds, ...current.kinds]) }));
+    change((current) => ({
+      ...withFile(current, path, bytes),
+      kinds: new Map([...kinds, ...current.kinds]),
+      dropped: [...new Set([...dropped, ...current.dropped])],
+    }));
     goTo(path);
   }
-  change((current) => withoutFiles(current, (other) => other === path));
+  change((current) => withFileDeleted(current, path));
   position.value = { path: mainFileOf(project.value) };
   notice.value = { text: `Deleted ${path}.`, action: { label: "Undo", run: restore } };
 }

@@ -1,10 +1,10 @@
 import { useComputed } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
+import { join, nameOf } from "../../project/paths.ts";
+import { mainFileOf, rootsOf } from "../../project/project.ts";
 import { Paged } from "../../view/text.tsx";
 import { latest } from "../planner.ts";
-import { join, nameOf } from "../project/paths.ts";
-import { rootsOf } from "../project/project.ts";
-import { change, changeSettings, goTo, mainFileOf, pathOf, position, project, writeFile } from "../store.ts";
+import { change, changeSettings, goTo, pathOf, position, project, writeFile } from "../store.ts";
 import { Icon } from "./icons.tsx";
 import { PathForm } from "./path-form.tsx";
 

@@ -1,12 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { examples } from "../../examples/index.ts";
+import { zip } from "../../project/archive.ts";
+import { readPicked } from "../../project/intake.ts";
 import logo from "../logo.svg";
 import { attempt } from "../notices.ts";
 import { isReadyOffline } from "../offline.ts";
 import { openBlank, openExample, openFiles } from "../opening.ts";
 import { forgetSaved, openSaved, savedWork } from "../persistence.ts";
-import { zip } from "../project/archive.ts";
-import { readPicked } from "../project/intake.ts";
 import { project } from "../store.ts";
 import { Icon } from "./icons.tsx";
 import { Menu, MenuItem } from "./menu.tsx";

@@ -1,5 +1,5 @@
 import { type Mode, modes } from "../../client/options.ts";
-import { isDownloaded, isLoadedUnasked, isState, isVarFile, type Project } from "../project/project.ts";
+import { isDownloaded, isLoadedUnasked, isState, isVarFile, type Project } from "../../project/project.ts";
 import { changeSettings, project } from "../store.ts";
 import { Icon } from "./icons.tsx";
 

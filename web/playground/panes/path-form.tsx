@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { join } from "../project/paths.ts";
+import { join } from "../../project/paths.ts";
 import { project } from "../store.ts";
 
 function faultOf(path: string): string {

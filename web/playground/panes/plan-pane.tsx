@@ -1,7 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Diagnostic } from "../../client/model.ts";
 import { examples } from "../../examples/index.ts";
-import { count } from "../../view/actions.tsx";
+import { isDownloaded } from "../../project/project.ts";
+import { count, type Tone } from "../../view/actions.tsx";
 import { Diagnostics } from "../../view/diagnostics.tsx";
 import { PlanView } from "../../view/plan-view.tsx";
 import { type Host, HostContext } from "../../view/source.ts";
@@ -31,6 +33,7 @@ export function PlanPane() {
     <section class="pane planning" aria-label="Plan">
       <HostContext.Provider value={inspected ? inspectingHost : editingHost}>
         {inspected ? <InspectingBar path={inspected} /> : <PlanningBar key={id} />}
+        {!inspected && <LostFiles />}
         <Problems />
         {lastGood.value && isStale && <p class="stale-note">The last good plan</p>}
         {lastGood.value && (
@@ -126,16 +129,35 @@ function PlanningBar() {
       </div>
       {showsOptions ? <Options /> : flags.length > 0 && <p class="flags code">{flags.join("  ")}</p>}
       {example && showsAbout && (
-        <div class="about-example">
-          <p>
-            <strong>{example.title}.</strong> {example.about}
-          </p>
-          <button type="button" class="button plain" aria-label="Hide this note" onClick={() => setShowsAbout(false)}>
-            <Icon name="close" />
-          </button>
-        </div>
+        <Banner tone="may-change" onClose={() => setShowsAbout(false)}>
+          <strong>{example.title}.</strong> {example.about}
+        </Banner>
       )}
     </>
+  );
+}
+
+/** Stays until it is dismissed, because without its state a plan looks like a first one. */
+function LostFiles() {
+  const { dropped, files } = project.value;
+  const lost = dropped.filter((path) => !files.has(path) && !isDownloaded(path));
+  if (lost.length === 0) return null;
+  const dismiss = () => change((current) => ({ ...current, dropped: dropped.filter((path) => files.has(path)) }));
+  return (
+    <Banner tone="update" onClose={dismiss}>
+      <strong>Not kept in this browser: {lost.join(", ")}.</strong> Drop a state again to plan against it.
+    </Banner>
+  );
+}
+
+function Banner({ tone, onClose, children }: { tone: Tone; onClose(): void; children: ComponentChildren }) {
+  return (
+    <div class="banner" data-tone={tone}>
+      <p>{children}</p>
+      <button type="button" class="button plain" aria-label="Hide this note" onClick={onClose}>
+        <Icon name="close" />
+      </button>
+    </div>
   );
 }
 

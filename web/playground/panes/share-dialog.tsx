@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { fragmentOf } from "../../project/archive.ts";
+import { isStateOrPlan, isVarFile, type Project, sizeOf, withoutFiles, withSettings } from "../../project/project.ts";
 import { count } from "../../view/actions.tsx";
 import { Paged } from "../../view/text.tsx";
-import { fragmentOf } from "../project/archive.ts";
-import { isStateOrPlan, isVarFile, type Project, withoutFiles, withSettings } from "../project/project.ts";
 import { project } from "../store.ts";
 
 /** Chromium opens no longer address. */
@@ -11,7 +11,7 @@ const longestLink = 2 ** 21;
 const mostBytes = 16 * longestLink;
 
 function linkTo(shared: Project): string | undefined {
-  if ([...shared.files.values()].reduce((sum, bytes) => sum + bytes.length, 0) > mostBytes) return undefined;
+  if (sizeOf(shared.files) > mostBytes) return undefined;
   const link = location.origin + location.pathname + fragmentOf(shared);
   return link.length <= longestLink ? link : undefined;
 }
@@ -25,13 +25,14 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
 
   const whole = project.value;
   const paths = [...whole.files.keys()];
-  const hasStates = paths.some((path) => isStateOrPlan(whole, path));
+  const holdsState = (path: string) => isStateOrPlan(whole, path) || whole.dropped.includes(path);
+  const hasStates = paths.some(holdsState);
   const hasVariables = paths.some(isVarFile) || Object.keys(whole.settings.vars).length > 0;
   const shared = useMemo(
     () =>
       withoutFiles(
         withVariables ? whole : withSettings(whole, { vars: {}, varFiles: [] }),
-        (path) => (!withStates && isStateOrPlan(whole, path)) || (!withVariables && isVarFile(path)),
+        (path) => (!withStates && holdsState(path)) || (!withVariables && isVarFile(path)),
       ),
     [whole, withStates, withVariables],
   );

@@ -1,6 +1,6 @@
 // Keeps the user's projects in this browser, so that opening one never costs another.
 import { createStore, del, get, set, update } from "idb-keyval";
-import { type Project, withoutFiles } from "./project.ts";
+import { type Project, withoutFiles } from "../project/project.ts";
 
 export interface Saved {
   id: string;
@@ -11,8 +11,6 @@ export interface Saved {
 interface Stored {
   version: 1;
   project: Project;
-  /** The dropped files that were kept in memory only. */
-  forgotten: string[];
 }
 
 const store = createStore("planlens", "work");
@@ -25,17 +23,17 @@ const changeIndex = (change: (index: Saved[]) => Saved[]) =>
   update<Saved[]>("index", (old) => change(old ?? []), store);
 
 export async function save(whole: Project): Promise<void> {
-  const forgotten = whole.keepsDropped ? [] : whole.dropped.filter((path) => whole.files.has(path));
-  const project = withoutFiles(whole, (path) => forgotten.includes(path));
+  const project = withoutFiles(whole, (path) => !whole.keepsDropped && whole.dropped.includes(path));
   const { id, name } = project;
+  if (project.files.size === 0) return forget(id);
   await Promise.all([
-    set(`project ${id}`, { version: 1, project, forgotten } satisfies Stored, store),
+    set(`project ${id}`, { version: 1, project } satisfies Stored, store),
     changeIndex((index) => [{ id, name, savedAt: Date.now() }, ...index.filter((saved) => saved.id !== id)]),
   ]);
 }
 
-export function load(id: string): Promise<Stored | undefined> {
-  return get<Stored>(`project ${id}`, store);
+export async function load(id: string): Promise<Project | undefined> {
+  return (await get<Stored>(`project ${id}`, store))?.project;
 }
 
 export async function forget(id: string): Promise<void> {

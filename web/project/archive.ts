@@ -1,7 +1,7 @@
 // A download and a shared link hold the same zip: one folder with the files and a manifest.
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import type { Files } from "../../client/connection.ts";
-import { modes } from "../../client/options.ts";
+import type { Files } from "../client/connection.ts";
+import { modes } from "../client/options.ts";
 import { isSkipped, limiter } from "./intake.ts";
 import { join } from "./paths.ts";
 import { defaultSettings, type Project, type Settings } from "./project.ts";

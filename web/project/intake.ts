@@ -1,5 +1,5 @@
 // Reads what the user drops or picks, within limits, and leaves unread what no plan needs.
-import type { Files } from "../../client/connection.ts";
+import type { Files } from "../client/connection.ts";
 import { join } from "./paths.ts";
 
 const mostMegabytes = 256;

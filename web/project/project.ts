@@ -1,6 +1,6 @@
-import type { Files } from "../../client/connection.ts";
-import type { FileKind, PlanParams } from "../../client/model.ts";
-import type { Mode } from "../../client/options.ts";
+import type { Files } from "../client/connection.ts";
+import type { FileKind, PlanParams } from "../client/model.ts";
+import type { Mode } from "../client/options.ts";
 import { folderOf, join, relative } from "./paths.ts";
 
 /** How to plan. Paths are those of the project's files. */
@@ -43,7 +43,7 @@ export interface Project {
   example?: string;
   /** An example that nobody has touched is not worth storing. */
   isUntouched?: boolean;
-  /** States and plans from the user's disk, and what was simulated from them. */
+  /** States and plans from the user's disk, and what was simulated from them. One that is not among the files was lost on a reload. */
   dropped: string[];
   /** Whether the user asked to store the dropped files in this browser. */
   keepsDropped: boolean;
@@ -53,6 +53,8 @@ export function newProject(name: string, files: Files, rest: Partial<Project> = 
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   return { id, name, files, kinds: new Map(), settings: defaultSettings, dropped: [], keepsDropped: false, ...rest };
 }
+
+export const sizeOf = (files: Files) => [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
 
 export const isConfiguration = (path: string) => /\.(tf|tofu)(\.json)?$/.test(path);
 export const isVarFile = (path: string) => /\.tfvars(\.json)?$/.test(path);
@@ -82,11 +84,10 @@ export function rootsOf(files: Files): string[] {
   );
 }
 
-/** The file that the plan starts from, if there is one. */
-export function statePathOf({ files, settings: { root, state, workspace } }: Project): string | undefined {
-  const isNamed = workspace !== "" && workspace !== "default";
-  const path = state || join(root, isNamed ? `terraform.tfstate.d/${workspace}` : "", "terraform.tfstate");
-  return files.has(path) ? path : undefined;
+export function mainFileOf({ files, settings: { root } }: Project): string {
+  const paths = [...files.keys()].sort();
+  const main = join(root, "main.tf");
+  return files.has(main) ? main : (paths.find((path) => folderOf(path) === root && isConfiguration(path)) ?? "");
 }
 
 export function planParamsOf({ name, files, kinds, settings }: Project): PlanParams {
@@ -112,6 +113,11 @@ export function withoutFiles(project: Project, isLeftOut: (path: string) => bool
   const files = new Map([...project.files].filter(([path]) => !isLeftOut(path)));
   const inspected = files.has(project.inspected ?? "") ? project.inspected : undefined;
   return { ...project, files, inspected, kinds: new Map([...project.kinds].filter(([path]) => files.has(path))) };
+}
+
+export function withFileDeleted(project: Project, path: string): Project {
+  const isIt = (other: string) => other === path;
+  return { ...withoutFiles(project, isIt), dropped: project.dropped.filter((other) => !isIt(other)) };
 }
 
 export function withSettings(project: Project, settings: Partial<Settings>): Project {

@@ -1,15 +1,11 @@
-// What the engine adds to the editor: completion, values on hover, formatting and diagnostics.
+// What the engine adds to the editor: completion, values on hover and formatting.
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import type { Diagnostic as Marker } from "@codemirror/lint";
 import type { EditorState, Extension } from "@codemirror/state";
 import { hoverTooltip, type Tooltip } from "@codemirror/view";
 import { h, render } from "preact";
-import type { Diagnostic } from "../../client/model.ts";
-import { fixLabel, sentenceOf } from "../../view/diagnostics.tsx";
-import { ask } from "../engine.ts";
-
-import { pathOf, project, writeFile } from "../store.ts";
-import { bytesOf, offsetAt, positionAt } from "./text.ts";
+import { bytesOf, offsetAt, positionAt } from "../editor/text.ts";
+import { ask } from "./engine.ts";
+import { project, writeFile } from "./store.ts";
 
 function askAt<M extends "complete" | "hover">(method: M, path: string, state: EditorState, position: number) {
   const cursor = { file: path, offset: offsetAt(state, position) };
@@ -60,31 +56,4 @@ export async function format(path: string): Promise<void> {
   const { text, diagnostics: [fault] = [] } = await ask("format", { file: path }, files);
   if (fault) throw new Error(`${path} cannot be formatted until its syntax is mended. ${fault.detail}`);
   if (project.value.files.get(path) === files.get(path)) writeFile(path, new TextEncoder().encode(text));
-}
-
-export function markersOf(diagnostics: Diagnostic[], path: string, state: EditorState): Marker[] {
-  const { doc } = state;
-  const bytes = bytesOf(state);
-  const at = (offset: number) => positionAt(state, bytes, offset);
-  const all = diagnostics.flatMap((diagnostic) => [diagnostic, ...(diagnostic.within ?? [])]);
-  return all.flatMap((diagnostic): Marker[] => {
-    const { severity, range, fix } = diagnostic;
-    if (!range || pathOf(range.filename) !== path) return [];
-    const fixes = fix?.range.filename === range.filename ? [fix] : [];
-    return [
-      {
-        from: at(range.start.byte),
-        to: Math.max(at(range.start.byte), at(range.end.byte)),
-        severity: severity === "error" ? "error" : "warning",
-        message: sentenceOf(diagnostic),
-        actions: fixes.map((fix) => ({
-          name: fixLabel(fix),
-          apply(view) {
-            const changes = { from: at(fix.range.start.byte), to: at(fix.range.end.byte), insert: fix.replacement };
-            if (view.state.doc === doc) view.dispatch({ changes });
-          },
-        })),
-      },
-    ];
-  });
 }

@@ -1,15 +1,6 @@
 // The engine counts bytes. The editor counts UTF-16 units, and one for each line break.
 import type { EditorState } from "@codemirror/state";
 
-/** Gives nothing for a file that is not UTF-8 text. A byte order mark stays. */
-export function decode(bytes: Uint8Array): string | undefined {
-  try {
-    return bytes.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 export const bytesOf = (state: EditorState) => new TextEncoder().encode(state.sliceDoc());
 
 export const offsetAt = (state: EditorState, position: number) =>
