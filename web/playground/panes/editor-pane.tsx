@@ -1,9 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
-import { format } from "../../editor/assistance.ts";
-import { Editor } from "../../editor/editor.tsx";
 import { isHCL } from "../../editor/languages.ts";
 import { decode } from "../../project/bytes.ts";
 import { isStateOrPlan, mainFileOf, withFile, withFileDeleted, withFileRenamed } from "../../project/project.ts";
+import { format } from "../assistance.ts";
+import { Editor } from "../editor.tsx";
 import { attempt, notice } from "../notices.ts";
 import { change, goTo, position, project } from "../store.ts";
 import { Console } from "./console.tsx";
