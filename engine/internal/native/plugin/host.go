@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -20,8 +19,6 @@ type Host struct {
 
 	mutex   sync.Mutex
 	running []*installed
-	// verified spares an apply from hashing again what its plan has hashed.
-	verified sync.Map
 }
 
 // Find is a provider.Source. It never gives a provider that only predicts.
@@ -39,7 +36,7 @@ func (h *Host) Find(ctx context.Context, needed provider.Requirement) (provider.
 		}
 		return nil, missing(h.Folders, needed, found)
 	}
-	chosen, diags := h.verify(candidates, needed.Hashes)
+	chosen, diags := trusted(candidates, needed.Hashes)
 	if diags.HasErrors() {
 		return nil, diags
 	}
@@ -51,20 +48,6 @@ func (h *Host) Find(ctx context.Context, needed provider.Requirement) (provider.
 	defer h.mutex.Unlock()
 	h.running = append(h.running, opened)
 	return opened, nil
-}
-
-func (h *Host) verify(candidates []binary, hashes []string) (binary, hcl.Diagnostics) {
-	for _, candidate := range candidates {
-		earlier, _ := h.verified.Load(candidate.path)
-		if passed, ok := earlier.([]string); ok && slices.Equal(passed, hashes) {
-			return candidate, nil
-		}
-	}
-	chosen, diags := trusted(candidates, hashes)
-	if !diags.HasErrors() {
-		h.verified.Store(chosen.path, hashes)
-	}
-	return chosen, diags
 }
 
 // Versions gives the version of each plugin that is running. Built-in providers have none.

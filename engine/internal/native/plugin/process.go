@@ -24,8 +24,10 @@ import (
 )
 
 const (
-	// exitWait is how long a broken connection may take to turn out a crash, and a process to end.
+	// exitWait is how long a process has to end when it is asked to.
 	exitWait = 2 * time.Second
+	// crashWait is how long a broken connection may take to turn out a crash.
+	crashWait = 5 * time.Second
 	// stopWait is how long a provider that was asked to stop has to say what became of a change.
 	stopWait = 10 * time.Second
 )
@@ -174,7 +176,7 @@ func (p *Process) failure(ctx context.Context, method string, err error) hcl.Dia
 }
 
 func (p *Process) exitsSoon() bool {
-	for deadline := time.Now().Add(exitWait); !p.Exited() && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(crashWait); !p.Exited() && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
 	return p.Exited()
