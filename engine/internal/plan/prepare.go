@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
@@ -38,7 +39,9 @@ type Request struct {
 	// Preview makes an offline plan, which reads overrides and goes on after errors to find them all.
 	Preview bool
 	// Refresh reads each object anew, where its provider is provider.Live.
-	Refresh     bool
+	Refresh bool
+	// Refreshing, if set, is told of each object before it is read anew. The value carries its marks.
+	Refreshing  func(*state.Object, cty.Value)
 	Parallelism int
 	// Applying is set only to prepare the graph for an apply, when time and randomness become known.
 	Applying *funcs.Impure

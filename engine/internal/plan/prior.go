@@ -76,6 +76,9 @@ func (p *planner) readPrior(ctx context.Context, stored *state.Object, answering
 	}
 	before := prior
 	if live, ok := answering.(provider.Live); ok && p.Refresh && p.covers(stored.Addr) {
+		if p.Refreshing != nil {
+			p.Refreshing(stored, prior.marked)
+		}
 		refreshed, moreDiags := live.Refresh(ctx, ty, object)
 		if diags = append(diags, moreDiags...); diags.HasErrors() {
 			return prior, diags

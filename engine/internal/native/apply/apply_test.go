@@ -40,7 +40,10 @@ func TestProgressAndCounts(t *testing.T) {
 	result := w.apply(thing("a", `value = "x"`) + thing("b", createFirst, `name = "x\u001b[2J\ny"`))
 	w.wantProgress("faulty_thing.a: Modifying... [id=a-1]\n", "faulty_thing.a: Modifications complete after ",
 		"faulty_thing.c: Destroying... [id=c-1]\n", "faulty_thing.c: Destruction complete after ",
-		"faulty_thing.b (deposed object ", "[id=x [2J y-1]\n")
+		"faulty_thing.b (deposed object ", " [id=x")
+	if strings.Contains(w.progress.String(), "\x1b") || strings.Contains(w.progress.String(), "\ny") {
+		t.Errorf("an id acts on the terminal: %q", w.progress.String())
+	}
 	if result.Added != 1 || result.Changed != 1 || result.Destroyed != 2 {
 		t.Errorf("got %+v", result)
 	}
@@ -73,6 +76,7 @@ func TestRefreshStoresDrift(t *testing.T) {
 	w.cloud.Lose(t, "a-1")
 	w.aim(plan.RefreshOnly)
 	w.apply(thing("a") + thing("b"))
+	w.wantProgress("faulty_thing.b: Refreshing state... [id=b-1]\n")
 	w.wantState("b b-1")
 }
 

@@ -73,7 +73,7 @@ func (r *run) delete(live provider.Live, change *plan.Change, stored *state.Obje
 	return stored, diags
 }
 
-// naming says which object a provider's diagnostics are about, since it may have no block to point at.
+// naming says which object a provider's diagnostics are about, which a place in a block does not.
 func naming(subject string, diags hcl.Diagnostics) hcl.Diagnostics {
 	for _, diagnostic := range diags {
 		if diagnostic.Detail != "" {

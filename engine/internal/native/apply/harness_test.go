@@ -46,6 +46,8 @@ type world struct {
 	mutex    sync.Mutex
 	recorded *state.State
 	inFlight map[string]bool
+	// begun lists the last apply's changes in order, as "ACTION ADDRESS".
+	begun    []string
 	progress strings.Builder
 	diskFull bool
 }
@@ -75,7 +77,9 @@ func (w *world) plan(config string) *plan.Plan {
 	folder := workdir.New(os.DirFS(w.dir), workdir.Place{Root: ".", Dir: w.dir, Cwd: w.dir})
 	host := w.host(folder)
 	defer host.Close()
-	made, diags := plan.Make(w.Context(), plan.Request{Goal: w.goal, Folder: folder, State: w.state, Providers: host.Find, Now: time.Now(), Refresh: true})
+	made, diags := plan.Make(w.Context(), plan.Request{
+		Goal: w.goal, Folder: folder, State: w.state, Providers: host.Find, Now: time.Now(), Refresh: true, Refreshing: apply.Refreshing(w),
+	})
 	if diags.HasErrors() {
 		w.Fatal(diags)
 	}
@@ -85,7 +89,7 @@ func (w *world) plan(config string) *plan.Plan {
 // run applies a plan, and checks that what was recorded on the way is what the apply ends with.
 func (w *world) run(ctx context.Context, made *plan.Plan) (apply.Result, hcl.Diagnostics) {
 	w.Helper()
-	w.recorded, w.inFlight = made.Prior.Clone(), map[string]bool{}
+	w.recorded, w.inFlight, w.begun = made.Prior.Clone(), map[string]bool{}, nil
 	w.progress.Reset()
 	host := w.host(made.Config.Folder)
 	defer host.Close()
@@ -200,13 +204,14 @@ func listing(s *state.State) string {
 
 var errDiskFull = errors.New("the disk is full")
 
-func (w *world) Begin(addr addrs.ResourceInstance, deposed string, _ plan.Action) error {
+func (w *world) Begin(addr addrs.ResourceInstance, deposed string, action plan.Action) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.diskFull {
 		return errDiskFull
 	}
 	w.inFlight[addr.String()+deposed] = true
+	w.begun = append(w.begun, string(action)+" "+addr.String())
 	return nil
 }
 

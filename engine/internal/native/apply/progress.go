@@ -7,12 +7,13 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/view"
 )
 
 const (
@@ -38,19 +39,18 @@ var colorCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // say writes a line in which nothing from a provider or a command can act on the terminal.
 func (p *progress) say(subject, format string, args ...any) {
-	line := printable(subject + ": " + fmt.Sprintf(format, args...))
+	line := view.Clean(colorCode.ReplaceAllString(subject+": "+fmt.Sprintf(format, args...), ""))
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	fmt.Fprintln(p.out, line)
 }
 
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\t' {
-			return ' '
-		}
-		return r
-	}, colorCode.ReplaceAllString(text, ""))
+// Refreshing makes a plan.Request's callback that writes a line for each object, as an apply does.
+func Refreshing(out io.Writer) func(*state.Object, cty.Value) {
+	lines := &progress{out: out}
+	return func(object *state.Object, value cty.Value) {
+		lines.say(subjectOf(object.Addr, object.Deposed), "Refreshing state...%s", bracketed(labelOf(value)))
+	}
 }
 
 // task is an operation on one object, as the user follows it.

@@ -89,7 +89,7 @@ func (r *run) read(instance *eval.Instance, change *plan.Change) (cty.Value, hcl
 	task := r.progress.start(instance.Addr.String(), plan.Read, change.Before)
 	defer task.end()
 	reading, more := instance.Provider.Read(r.work, ty, provider.ReadRequest{Config: plain, Stored: cty.NullVal(ty.Schema.Type())})
-	if diags = append(diags, instance.Place(more)...); diags.HasErrors() {
+	if diags = append(diags, naming(task.subject, instance.Place(more))...); diags.HasErrors() {
 		return cty.NilVal, diags
 	}
 	if reading.From != provider.FromProvider {

@@ -96,7 +96,7 @@ func (w *writing) carryOut(live provider.Live) cty.Value {
 	if !w.proposal.Value.RawEquals(w.from.Value) {
 		var diags hcl.Diagnostics
 		applied, diags = live.Apply(w.work, ty, provider.ApplyRequest{Prior: w.from.Object, Planned: w.proposal.Object, Config: w.proposal.Config})
-		if w.report(w.instance.Place(diags)); plugin.Unanswered(diags) {
+		if w.report(naming(addr.String(), w.instance.Place(diags))); plugin.Unanswered(diags) {
 			w.report(unsettled(addr.String(), w.action))
 			return cty.NilVal
 		}

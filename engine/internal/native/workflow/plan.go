@@ -2,13 +2,16 @@ package workflow
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+	"golang.org/x/term"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/native/apply"
 	"github.com/planlens/planlens/engine/internal/native/machine"
 	"github.com/planlens/planlens/engine/internal/native/plugin"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
@@ -77,6 +80,10 @@ func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.
 	defer host.Close()
 	request.State, request.Providers, request.Refresh, request.Parallelism = stored, host.Find, r.Refresh, r.Parallelism
 	request.Variables.Ask = r.asker(ctx)
+	// A refresh can take minutes. Only someone who is watching needs to see that it moves.
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		request.Refreshing = apply.Refreshing(os.Stderr)
+	}
 	planned, diags := plan.Make(ctx, request)
 	if r.planned = planned; !r.ok(diags) {
 		return nil
