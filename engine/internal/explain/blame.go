@@ -46,7 +46,8 @@ type blamer struct {
 func (b *blamer) open(s site, depth int) bool {
 	start := b.length
 	if branch, ok := s.expr.(*hclsyntax.ConditionalExpr); ok && strings.HasPrefix(s.source(), "%{") {
-		if _, ok := s.sub(branch.Condition).public(); !ok || !b.open(s.sub(takenBranch(s, branch)), depth+1) {
+		taken, _ := branches(s, branch)
+		if _, ok := s.sub(branch.Condition).public(); !ok || !b.open(s.sub(taken), depth+1) {
 			return false
 		}
 		b.directives = append(b.directives, directive{s.sub(branch.Condition), start, b.length})

@@ -14,7 +14,7 @@ import (
 )
 
 // maxOrigins is the most first causes that are kept for one change.
-const maxOrigins = 8
+const maxOrigins = 32
 
 // Group is the changes that have the same first causes.
 type Group struct {
@@ -105,10 +105,14 @@ func IsOutOfRange(change *plan.Change) bool {
 
 func (e *Explainer) traceAll(change *plan.Change) []Step {
 	var steps []Step
-	for _, path := range change.ReplacePaths {
+	forcing := change.ReplacePaths
+	if len(forcing) == 0 {
+		forcing = change.MayReplacePaths
+	}
+	for _, path := range forcing {
 		steps = append(steps, e.Trace(change, KeysOf(path))...)
 	}
-	if len(change.ReplacePaths) == 0 && change.Action != plan.Delete && change.Reason != plan.ReplaceByTriggers {
+	if len(forcing) == 0 && change.Action != plan.Delete && change.Reason != plan.ReplaceByTriggers {
 		for _, name := range e.Differing(change) {
 			steps = append(steps, e.Trace(change, []addrs.Key{addrs.StringKey(name)})...)
 		}

@@ -21,6 +21,8 @@ type hop struct {
 	place hcl.Range
 	// selectors chose that site over others: a condition, or a key.
 	selectors []site
+	// otherwise is the branch that was not taken, and among is the collection from which a key picks.
+	otherwise, among site
 	// conceals is set if the hop passes something that declares the value sensitive.
 	conceals bool
 }
@@ -48,11 +50,12 @@ func (e *Explainer) tryHop(s site) hop {
 		}
 	case *hclsyntax.IndexExpr:
 		if key, ok := keyAt(s.sub(expr.Key)); ok {
-			return into(expr.Collection, key).chosenBy(s.sub(expr.Key))
+			return hop{to: into(expr.Collection, key).to, among: s.sub(expr.Collection)}.chosenBy(s.sub(expr.Key))
 		}
 	case *hclsyntax.ConditionalExpr:
 		if _, ok := s.sub(expr.Condition).public(); ok {
-			return into(takenBranch(s, expr)).chosenBy(s.sub(expr.Condition))
+			taken, other := branches(s, expr)
+			return hop{to: into(taken).to, otherwise: into(other).to}.chosenBy(s.sub(expr.Condition))
 		}
 	case *hclsyntax.SplatExpr:
 		return hopSplat(s, expr)
@@ -76,11 +79,11 @@ func (h hop) chosenBy(selectors ...site) hop {
 	return h
 }
 
-func takenBranch(s site, expr *hclsyntax.ConditionalExpr) hclsyntax.Expression {
+func branches(s site, expr *hclsyntax.ConditionalExpr) (taken, other hclsyntax.Expression) {
 	if s.sub(expr.Condition).text() == "true" {
-		return expr.TrueResult
+		return expr.TrueResult, expr.FalseResult
 	}
-	return expr.FalseResult
+	return expr.FalseResult, expr.TrueResult
 }
 
 func keyAt(s site) (addrs.Key, bool) {
@@ -264,7 +267,7 @@ func hopLookup(s site, function string, args []site) hop {
 		key = (index%length + length) % length
 	}
 	if item := args[0].at(key); item.exists() || len(args) < 3 {
-		return hop{to: item.at(s.path...)}.chosenBy(args[1])
+		return hop{to: item.at(s.path...), among: args[0]}.chosenBy(args[1])
 	}
 	return hop{to: args[2].at(s.path...)}.chosenBy(args[:2]...)
 }

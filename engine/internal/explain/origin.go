@@ -174,6 +174,10 @@ func (t *tracer) dataSource(s suspect, read attribute, result *plan.DataResult, 
 		step.Note = "from an override"
 		return t.end(s, step)
 	case !s.value().IsWhollyKnown():
+		unknown := slices.DeleteFunc(t.changedArguments(s, read, document.Value{}), func(next suspect) bool { return next.value().IsWhollyKnown() })
+		if len(unknown) > 0 && result.Override == "" {
+			return t.feeding(t.add(s, step), unknown)
+		}
 		step.Note, step.IsCertain, step.IsCircumstance = "not readable offline", true, true
 		return t.end(s, step)
 	case stored.Kind != document.Null && IsAlike(ValueAt(stored, read.path), ValueAt(document.FromCty(result.Value), read.path)):

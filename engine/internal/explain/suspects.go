@@ -39,7 +39,7 @@ func (e *Explainer) Trace(change *plan.Change, path []addrs.Key) []Step {
 	steps := e.trace(suspects...)
 	switch old := ValueAt(before, path); {
 	case len(steps) > 0 || before.Kind == document.Null:
-	case len(suspects) > 0:
+	case len(suspects) > 0 && ValueAt(document.FromCty(change.After), path).IsKnown():
 		// The values are alike but for their types.
 		steps = []Step{{Subject: anyExpression, Place: suspects[0].place(), IsOrigin: true, IsCertain: true}}
 	case old.Kind != document.Null && len(e.arguments(instance, name)) == 0:
@@ -63,7 +63,8 @@ func (e *Explainer) compare(start suspect, change *plan.Change, before document.
 		return start.maybe(start.site), !isAmong(document.FromCty(start.value()), before, written.within)
 	}
 	old, planned := ValueAt(before, written.within), ValueAt(document.FromCty(change.After), written.within)
-	if old.Equal(planned) {
+	// A replacement makes computed values unknown, and drops the zeros that stand for "not set".
+	if old.Equal(planned) || (start.value().IsNull() && (planned.Kind == document.Unknown || (planned.Kind == document.Null && isZero(old)))) {
 		return start, false
 	}
 	if _, isHash := document.ParseDigest(old.Text); isHash && !isHashing(start.site) {
@@ -75,6 +76,10 @@ func (e *Explainer) compare(start suspect, change *plan.Change, before document.
 	}
 	start.before = &old
 	return start, true
+}
+
+func isZero(value document.Value) bool {
+	return len(value.Items) == 0 && (value.Text == "" || (value.Kind == document.Literal && (value.Text == "0" || value.Text == "false")))
 }
 
 // isHashing reports whether an argument is itself a hash, rather than a text that a provider stores as one.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -188,12 +189,31 @@ func (t *tracer) pass(s suspect, next hop) []suspect {
 	var further []suspect
 	for _, selector := range next.selectors {
 		// An unknown is explained by where it comes from, whatever chose it.
-		if s.value().IsWhollyKnown() && !isConstant(selector.expr) && selector.exists() && !isInstanceKey(selector) {
+		if s.value().IsWhollyKnown() && !isConstant(selector.expr) && selector.exists() && !isInstanceKey(selector) && s.couldHaveSwitched(next) {
 			further = append(further, s.maybe(selector))
 		}
 	}
 	s.isCertain = s.isCertain && len(further) == 0
 	return append([]suspect{s.then(next.to, s.before)}, further...)
+}
+
+// maxAlternatives bounds the search of a collection for an old value.
+const maxAlternatives = 200
+
+// couldHaveSwitched reports false if no other choice gives the old value, so that the choice alone
+// cannot be what changed.
+func (s suspect) couldHaveSwitched(next hop) bool {
+	gives := func(other site) bool { return !other.exists() || s.then(other, s.before).isUnchanged() }
+	switch {
+	case s.before == nil:
+		return true
+	case next.otherwise.expr != nil:
+		return gives(next.otherwise)
+	case next.among.expr != nil:
+		keys, _ := next.among.keys()
+		return len(keys) > maxAlternatives || slices.ContainsFunc(keys, func(key addrs.Key) bool { return gives(next.among.at(key).at(s.path...)) })
+	}
+	return true
 }
 
 // literalPlace finds where the part of a constant that a site means is written.

@@ -119,7 +119,8 @@ func (v *View) addData() {
 		if v.subjects[id].change == nil {
 			v.subjects[id] = subject{data: result}
 		}
-		if result.From != provider.Unreadable {
+		// With no override to offer, it only waits for another unknown.
+		if result.From != provider.Unreadable || result.Override == "" {
 			continue
 		}
 		block := result.Addr.Config()

@@ -60,10 +60,13 @@ func Step(step view.Step) view.Text {
 func Cause(cause view.Cause) []Line {
 	var l listing
 	l.add(0, "*", Styled(cause.Headline+":", RoleHeading))
-	for _, origin := range cause.Origins {
+	const mostOrigins, perLine = 6, 2
+	for _, origin := range cause.Origins[:min(len(cause.Origins), mostOrigins)] {
 		l.add(0, "", Plain("  "), Step(origin))
 	}
-	const perLine = 2
+	if more := len(cause.Origins) - mostOrigins; more > 0 {
+		l.add(0, "", Plain("  and "+view.Count(more, "other")))
+	}
 	for rows := range slices.Chunk(cause.Rows[:min(len(cause.Rows), 3*perLine)], perLine) {
 		l.add(0, "", Styled("  → "+strings.Join(rows, ", "), RoleComment))
 	}

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,16 +27,32 @@ func Unreadable(source view.Unreadable) string {
 	return Join(", ", source.Address, instances, At(source.Place))
 }
 
-// DataOrigins has a sentence for each data source whose result is an override or a stored one.
+// DataOrigins has a sentence for each data source whose result is an override or a stored one. The
+// instances of a block share one if they all have the same origin.
 func DataOrigins(sources []view.DataSource) []string {
 	var sentences []string
-	for _, source := range sources {
-		if source.From == "override" || source.From == "state" {
-			sentences = append(sentences, source.Address+": "+source.Phrase)
+	for len(sources) > 0 {
+		first, count := sources[0], 1
+		block := lastKey.ReplaceAllString(first.Address, "")
+		for count < len(sources) && lastKey.ReplaceAllString(sources[count].Address, "") == block {
+			count++
 		}
+		instances := sources[:count]
+		if count > 1 && !slices.ContainsFunc(instances, func(source view.DataSource) bool { return source.From != first.From }) {
+			first.Address = block + " (" + view.Count(count, "instance") + ")"
+			instances = []view.DataSource{first}
+		}
+		for _, source := range instances {
+			if source.From == "override" || source.From == "state" {
+				sentences = append(sentences, source.Address+": "+source.Phrase)
+			}
+		}
+		sources = sources[count:]
 	}
 	return sentences
 }
+
+var lastKey = regexp.MustCompile(`\[(\d+|"([^"\\]|\\.)*")\]$`)
 
 // FailedChecks has a sentence for each check that does not hold.
 func FailedChecks(checks []view.Check) []string {
