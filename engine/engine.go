@@ -40,6 +40,10 @@ type Options struct {
 	Cwd string
 	// State stands in for the workspace's state among the files.
 	State []byte
+	// Before holds an earlier revision to compare with, in place of any state. Root applies to it too.
+	Before fs.FS
+	// UnknownVars takes a required variable that is not set as not known.
+	UnknownVars bool
 	// VarFiles are relative to the root module, and are applied in order.
 	VarFiles []string
 	// Vars are read as -var reads them, and win over VarFiles.
@@ -120,6 +124,10 @@ func (o Options) request() (preview.Request, error) {
 	cwd := cmp.Or(o.Cwd, path.Join("/", root))
 	request := preview.Request{
 		Goal: goal, Folder: workdir.New(o.Files, workdir.Place{Root: root, Dir: cwd, Cwd: cwd}), Workspace: o.Workspace, Now: o.Now,
+	}
+	request.Variables.LeaveUnknown = o.UnknownVars
+	if o.Before != nil {
+		request.Base = workdir.New(o.Before, request.Folder.Place())
 	}
 	if o.State != nil {
 		request.State = &preview.StateFile{Name: "the given state", Content: o.State}

@@ -227,6 +227,8 @@ export type PlanParams = {
   cwd?: string;
   workspace?: string;
   mode?: Mode;
+  base?: string;
+  unknownVars?: boolean;
   state?: string;
   packs?: string[];
   variables?: VariableSource[];

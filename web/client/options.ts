@@ -18,6 +18,10 @@ export interface PreviewOptions {
   cwd?: string;
   /** Used in place of the root's terraform.tfstate. */
   state?: Content;
+  /** The files of an earlier revision, to compare with in place of any state. */
+  before?: Record<string, Content>;
+  /** Takes a required variable that is not set as not known. */
+  unknownVars?: boolean;
   /** Paths relative to the root module, or values, applied in order. */
   varFiles?: (string | Variables)[];
   /** Wins over varFiles. */
@@ -39,13 +43,13 @@ const isString: Test = (value) => typeof value === "string";
 const isBytes: Test = (value) => tagOf(value) === "Uint8Array";
 const isRecord: Test = (value) => tagOf(value) === "Object";
 const isContent: Test = (value) => isString(value) || isBytes(value);
+const isFolder: Test = (value) => isRecord(value) && Object.values(value as object).every(isContent);
 const listOf = (test: Test) => (value: unknown) => Array.isArray(value) && value.every(test);
 
 const rules: Record<keyof PreviewOptions, [expected: string, test: Test]> = {
-  files: [
-    "an object of strings or Uint8Arrays",
-    (value) => isRecord(value) && Object.values(value as object).every(isContent),
-  ],
+  files: ["an object of strings or Uint8Arrays", isFolder],
+  before: ["an object of strings or Uint8Arrays", isFolder],
+  unknownVars: ["true or false", (value) => typeof value === "boolean"],
   root: ["a string", isString],
   cwd: ["a string", isString],
   state: ["a string or a Uint8Array", isContent],
@@ -83,15 +87,17 @@ export const cleanPath = (path: string) =>
 
 export function toCall(options: PreviewOptions): { params: PlanParams; files: Files } {
   check(options);
-  const { files: given, root = "", state, packs = [], varFiles = [], vars = {}, ...rest } = options;
+  const { files: given, before, root = "", state, packs = [], varFiles = [], vars = {}, ...rest } = options;
   const files = new Map(Object.entries(given).map(([path, content]) => [cleanPath(path), toBytes(content)]));
   const hide = (name: string, content: Content) => {
     files.set(`/${name}`, toBytes(content));
     return `/${name}`;
   };
+  for (const [path, content] of Object.entries(before ?? {})) hide(`before/${cleanPath(path)}`, content);
   const params: PlanParams = {
     ...rest,
     root: cleanPath(root),
+    base: before && `/before/${cleanPath(root)}`,
     state: state === undefined ? undefined : hide("state", state),
     packs: packs.map((pack, index) => hide(`packs[${index}]`, pack)),
     variables: [...varFiles, vars].map((source) =>

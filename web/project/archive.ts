@@ -45,6 +45,8 @@ export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "ins
   const settings: Settings = {
     root: join(text(given.root)),
     state: text(given.state),
+    base: text(given.base),
+    unknownVars: given.unknownVars === true,
     workspace: text(given.workspace),
     mode: modes.find((mode) => mode === given.mode) ?? defaultSettings.mode,
     varFiles: texts(given.varFiles),

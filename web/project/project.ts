@@ -8,6 +8,9 @@ export interface Settings {
   root: string;
   /** Empty for the root module's own state. */
   state: string;
+  /** The root module of a revision to compare with in place of a state: "." for the top folder, or empty. */
+  base: string;
+  unknownVars: boolean;
   workspace: string;
   mode: Mode;
   varFiles: string[];
@@ -20,6 +23,8 @@ export interface Settings {
 export const defaultSettings: Settings = {
   root: "",
   state: "",
+  base: "",
+  unknownVars: false,
   workspace: "",
   mode: "normal",
   varFiles: [],
@@ -96,7 +101,7 @@ export function planParamsOf({ name, files, kinds, settings }: Project): PlanPar
     ...rest,
     root,
     cwd: `/${join(name, root)}`,
-    state: files.has(state) ? state : undefined,
+    state: files.has(state) && !settings.base ? state : undefined,
     packs: [...files.keys()].filter((path) => kinds.get(path) === "pack"),
     variables: [
       ...varFiles.filter((path) => files.has(path)).map((path) => ({ file: relative(root, path) })),

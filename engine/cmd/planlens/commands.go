@@ -19,6 +19,7 @@ var previewCommand = command{
 	},
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
+		declareWithoutState(flags, run)
 		declareModes(flags, run)
 		declareSaving(flags, run)
 		declareDisplay(flags, run)
@@ -104,6 +105,7 @@ var renderCommand = command{
 	examples: []string{"planlens render", "planlens render aws_instance.web.user_data | shellcheck -"},
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
+		declareWithoutState(flags, run)
 		declarePacks(flags, run)
 		declareSensitive(flags, run)
 		flags.BoolVar(&run.Partial, "partial", false, "print a text whose unknown parts are left as named holes")

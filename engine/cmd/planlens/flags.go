@@ -83,3 +83,10 @@ func declareApplying(flags *flag.FlagSet, run *workflow.Run) {
 	declareSensitive(flags, run)
 	flags.BoolVar(&run.AutoApprove, "auto-approve", false, "do not ask first")
 }
+
+// declareWithoutState has the flags for previewing where the state or the variables are not at hand.
+func declareWithoutState(flags *flag.FlagSet, run *workflow.Run) {
+	flags.StringVar(&run.Base, "base", "", "compare with the root module in `DIR` rather than with a state")
+	flags.StringVar(&run.BaseRef, "base-ref", "", "compare with the Git revision `REF` rather than with a state")
+	flags.BoolVar(&run.UnknownVars, "unknown-vars", false, "take a required variable that is not set as not known")
+}

@@ -20,6 +20,8 @@ type Variables struct {
 	// Saved are the values of a saved plan, which win over all others. Where one is what the other
 	// sources give anyway, their origin stands.
 	Saved map[string]cty.Value
+	// LeaveUnknown makes a required variable that nothing sets unknown, and passes over encrypted files.
+	LeaveUnknown bool
 	// Ask, if it is set, may supply the text for a required variable that nothing sets.
 	Ask func(*Variable) (text string, ok bool)
 }
@@ -40,6 +42,8 @@ type Input struct {
 	// Origin is a file's name, "-var", "TF_VAR_NAME" or "the prompt". Range is set for a file.
 	Origin string
 	Range  hcl.Range
+	// NotSupplied is set if the value is unknown on purpose.
+	NotSupplied bool
 }
 
 // MissingVariable is the Extra of the diagnostic about a required variable that nothing sets.
@@ -49,6 +53,7 @@ type MissingVariable struct{ *Variable }
 type inputSource func(*Variable) Input
 
 func (l *loader) readInputs(module *Module, variables Variables) {
+	l.leaveUnknown = variables.LeaveUnknown
 	sources := map[string]inputSource{}
 	for name, text := range variables.Environment {
 		sources[name] = l.fromText("TF_VAR_"+name, text)
@@ -66,12 +71,14 @@ func (l *loader) readInputs(module *Module, variables Variables) {
 		variable := module.Variables[name]
 		saved, isSaved := variables.Saved[name]
 		switch source := sources[name]; {
-		case isSaved:
+		case isSaved && saved.IsKnown():
 			l.restore(variable, saved, source)
 		case source != nil:
 			l.Inputs[name] = source(variable)
 		case filesBroke || variable.Broken:
 			l.Inputs[name] = Input{Value: cty.DynamicVal}
+		case (variable.Required() || l.passedOver) && variables.LeaveUnknown:
+			l.Inputs[name] = Input{Value: cty.UnknownVal(variable.Type.WithoutOptionalAttributesDeep()), NotSupplied: true}
 		case variable.Required():
 			l.Inputs[name] = l.ask(variable, variables.Ask)
 		}
@@ -98,7 +105,7 @@ func (l *loader) ask(variable *Variable, ask func(*Variable) (string, bool)) Inp
 		}
 	}
 	missing := diag.Error(variable.Range, "No value for required variable",
-		"The variable %q has no default. Set it in terraform.tfvars, or with -var or -var-file.", variable.Name)
+		"The variable %q has no default. Set it in terraform.tfvars, or with -var or -var-file. A preview can do without it under -unknown-vars.", variable.Name)
 	missing[0].Extra = MissingVariable{variable}
 	l.add(missing)
 	return Input{Value: cty.DynamicVal}
@@ -125,6 +132,11 @@ func nearVariable(module *Module, name string) string {
 }
 
 func (l *loader) readVariableFile(module *Module, file string, sources map[string]inputSource) {
+	if source, _ := l.Folder.ReadFile(file); l.leaveUnknown && isGitCrypt(source) {
+		l.passedOver = true
+		l.warn(diag.Nowhere, "Variable file is encrypted", "%s is encrypted with git-crypt. It may set any variable, so each that nothing else sets is taken as not supplied.", file)
+		return
+	}
 	body := l.parseFile(file)
 	if body == nil {
 		return
@@ -140,7 +152,7 @@ func (l *loader) readVariableFile(module *Module, file string, sources map[strin
 			if l.add(diags); diags.HasErrors() {
 				value = cty.DynamicVal
 			}
-			return Input{value, file, argument.Expr.Range()}
+			return Input{Value: value, Origin: file, Range: argument.Expr.Range()}
 		}
 	}
 }

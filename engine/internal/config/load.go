@@ -49,6 +49,8 @@ type loader struct {
 	*Setting
 	modules   map[string]*Module
 	downloads map[string]download
+	// passedOver is set if leaveUnknown let an encrypted variable file go unread.
+	leaveUnknown, passedOver bool
 }
 
 // Load reads the root module and all that it calls. With errors the tree is nil if the root module
@@ -56,6 +58,9 @@ type loader struct {
 // report what else is wrong.
 func Load(request Request) (*Tree, hcl.Diagnostics) {
 	l := newLoader(request)
+	if kind, err := l.Folder.Kind("."); request.AllowEmpty && err == nil && kind == workdir.Missing {
+		return &Tree{Module: newModuleDecoder(".").module, Setting: l.Setting}, nil
+	}
 	module := l.rootModule()
 	switch {
 	case module == nil:
@@ -166,10 +171,10 @@ func (l *loader) loadChildren(parent *Tree) {
 func (l *loader) loadCalled(child *Tree) (ok bool) {
 	at := child.Call.Range
 	var hasSource, hasVersion bool
-	child.Source, hasSource = l.staticText(child.Parent, child.Call.Source)
-	child.Version, hasVersion = l.staticText(child.Parent, child.Call.Version)
-	if !hasSource || !hasVersion {
-		return false
+	child.Source, hasSource = l.staticText(child, child.Call.Source)
+	child.Version, hasVersion = l.staticText(child, child.Call.Version)
+	if !hasSource || !hasVersion || child.Unavailable != "" {
+		return hasSource && hasVersion
 	}
 	dir, isLocal := localDir(child)
 	if !isLocal {

@@ -50,7 +50,7 @@ const byteOrderMark = "\uFEFF"
 func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 	defer diag.Recover(&diags, start)
-	if bytes.HasPrefix(source, []byte("\x00GITCRYPT")) {
+	if isGitCrypt(source) {
 		return nil, diag.Error(start, "File is encrypted", "%s is encrypted with git-crypt. Run git-crypt unlock.", name)
 	}
 	if isUTF16(source) {
@@ -78,6 +78,8 @@ func checkDepth(name string, source []byte) hcl.Diagnostics {
 	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
 	return limits.CheckSyntax(tokens)
 }
+
+func isGitCrypt(source []byte) bool { return bytes.HasPrefix(source, []byte("\x00GITCRYPT")) }
 
 // isUTF16 looks for a byte order mark, or the zero byte that UTF-16 puts in each ASCII character.
 func isUTF16(source []byte) bool {

@@ -111,16 +111,19 @@ func (s *staticScope) variable(module *Tree, variable *Variable) (cty.Value, hcl
 }
 
 // staticText evaluates a call's source or version.
-func (l *loader) staticText(module *Tree, expr hcl.Expression) (string, bool) {
+func (l *loader) staticText(child *Tree, expr hcl.Expression) (string, bool) {
 	if expr == nil {
 		return "", true
 	}
-	value, diags := module.Static(expr)
+	value, diags := child.Parent.Static(expr)
 	if l.add(diags); l.diags.HasErrors() && !value.IsKnown() {
 		return "", false
 	}
 	value, err := convert.Convert(value, cty.String)
 	switch {
+	case err == nil && !value.IsKnown() && l.leaveUnknown:
+		child.Unavailable = "Its source or version comes from a variable that is not supplied."
+		return "", true
 	case err != nil || !value.IsKnown() || value.IsMarked():
 		l.fail(expr.Range(), "Unsuitable value", "This must be a string that is known before planning, and neither sensitive nor ephemeral.")
 		return "", false

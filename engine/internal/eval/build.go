@@ -148,7 +148,7 @@ func (b *builder) addVariable(module *config.Tree, variable *config.Variable) {
 	node.evaluate = func(_ *walk, instance *Module) hcl.Diagnostics { return instance.variable(node, variable) }
 	if module.Parent == nil {
 		input, given := module.Inputs[variable.Name]
-		node.broken = node.broken || (given && !input.Value.IsKnown())
+		node.broken = node.broken || (given && !input.Value.IsKnown() && !input.NotSupplied)
 	} else if argument := module.Call.Arguments[variable.Name]; argument != nil {
 		b.read(node, site{module: module.Parent, repetition: module.Call.Repetition}, argument.Expr)
 	}

@@ -185,3 +185,15 @@ func cycleError(cycle []*Node) hcl.Diagnostics {
 	}
 	return diag.Error(at, "Cycle", "Each of these depends on the next, so none can come first: %s. Remove one of the references.", strings.Join(names, " → "))
 }
+
+// WorkspaceRead finds a place where the configuration reads the workspace's name.
+func (g *Graph) WorkspaceRead() (hcl.Range, bool) {
+	for _, node := range g.nodes {
+		for _, ref := range node.refs {
+			if ref.Kind == addrs.ToTerraform && ref.Name == "workspace" {
+				return ref.Range(), true
+			}
+		}
+	}
+	return hcl.Range{}, false
+}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -37,7 +38,17 @@ func (w *walk) call(node *Node, child *config.Tree, caller *Module) hcl.Diagnost
 }
 
 func undecidedBy(addr addrs.Target, repetition hcl.Expression, doubt string) Undecided {
-	return Undecided{addr, fmt.Sprintf("Its instances depend on %s, which is not readable offline.", doubt), repetition.Range()}
+	return Undecided{addr, fmt.Sprintf("Its instances depend on %s, which is %s.", doubt, Why(doubt)), repetition.Range()}
+}
+
+const notSuppliedPrefix = "var."
+
+// Why words the reason that what a doubt names is not known.
+func Why(doubt string) string {
+	if strings.HasPrefix(doubt, notSuppliedPrefix) {
+		return "not supplied"
+	}
+	return "not readable offline"
 }
 
 func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics {
@@ -67,6 +78,9 @@ func (m *Module) given(node *Node, variable *config.Variable) (given result, ori
 			return given, config.Place(argument.Range), diags
 		}
 	} else if input, ok := m.Config.Inputs[variable.Name]; ok {
+		if input.NotSupplied {
+			return result{input.Value, notSuppliedPrefix + variable.Name}, "", nil
+		}
 		if input.Range.Filename != "" {
 			input.Origin = config.Place(input.Range)
 		}

@@ -116,4 +116,3 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 	}
 	return diags
 }
-

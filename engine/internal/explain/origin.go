@@ -108,7 +108,9 @@ func (t *tracer) variable(s suspect, expr *hclsyntax.ScopeTraversalExpr) []suspe
 			return []suspect{t.add(s, step).then(given, nil)}
 		}
 	} else if input, ok := module.Config.Inputs[name]; ok && call == nil {
-		if step.Note, step.Place = "", input.Range; input.Range.Filename == "" {
+		if step.Note, step.Place = "", input.Range; input.NotSupplied {
+			step.Note = "not supplied"
+		} else if input.Range.Filename == "" {
 			step.Note = "from " + input.Origin
 		}
 	}
@@ -124,7 +126,8 @@ func (t *tracer) attributes(s suspect, reads []attribute) []suspect {
 		}
 		further = append(further, t.attribute(s, read)...)
 	}
-	if len(t.steps) == count && s.before != nil {
+	// Against another revision's code, the old side of an unknown is only a stand-in.
+	if len(t.steps) == count && s.before != nil && (t.plan.Basis != plan.AgainstCode || s.value().IsWhollyKnown()) {
 		return t.end(s, Step{Subject: reads[0].String(), Place: s.place(), Note: "unchanged itself, and newly used here"})
 	}
 	return further

@@ -24,7 +24,7 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 	plain, sensitive := marks.Split(config, marks.Sensitive)
 	read := &Change{
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Read,
-		Before: cty.NullVal(ty.Schema.Type()), Doubts: instance.Doubts(config),
+		Before: cty.NullVal(ty.Schema.Type()), Doubts: p.argumentsOf(instance, config).Doubts,
 	}
 	pending := p.pendingBefore(instance)
 	if isUnknownUntilApply(plain, read.Doubts) {
@@ -34,7 +34,8 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 	}
 	if read.Triggers = pending.by; read.Reason != "" {
 		read.After = markSensitive(ty, ty.Schema.Unread(plain), sensitive)
-		return p.deferRead(read, pending.doubt), diags
+		outcome, moreDiags := p.observed(ctx, instance, read, p.deferRead(read, pending.doubt))
+		return outcome, append(diags, moreDiags...)
 	}
 	result, moreDiags := p.read(ctx, instance, read, plain, sensitive)
 	if instance.Block.Config.Check != nil && p.Mode == Normal {
@@ -119,7 +120,7 @@ func (p *planner) storedResult(ctx context.Context, instance *eval.Instance) cty
 // pendingBefore finds a change in each block that a data source must not be read before.
 func (p *planner) pendingBefore(instance *eval.Instance) fired {
 	var pending fired
-	if p.Mode != Normal {
+	if p.Mode != Normal || (p.Comparison != nil && p.Comparison.IsApplied()) {
 		return pending
 	}
 	p.mutex.Lock()

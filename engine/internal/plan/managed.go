@@ -22,8 +22,10 @@ type managedPlanning struct {
 	ctx      context.Context
 	instance *eval.Instance
 	config   cty.Value
-	prior    Prior
-	change   *Change
+	// isUnchanged is set if a comparison knows that nothing differs, so that no provider is asked.
+	isUnchanged bool
+	prior       Prior
+	change      *Change
 	// doubt is what the action itself hangs on, if that is not certain.
 	doubt string
 	diags hcl.Diagnostics
@@ -34,11 +36,12 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	if diags.HasErrors() {
 		return eval.Outcome{}, diags
 	}
-	block := instance.Block
-	m := &managedPlanning{planner: p, ctx: ctx, instance: instance, config: config, prior: NoPrior(block.Type), diags: diags, change: &Change{
+	block, arguments := instance.Block, p.argumentsOf(instance, config)
+	m := &managedPlanning{planner: p, ctx: ctx, instance: instance, config: arguments.Config, isUnchanged: arguments.Unchanged, prior: NoPrior(block.Type), diags: diags}
+	m.change = &Change{
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr),
-		Type: block.Type, Doubts: instance.Doubts(config), CreateBeforeDestroy: block.CreateBeforeDestroy,
-	}}
+		Type: block.Type, Doubts: arguments.Doubts, CreateBeforeDestroy: block.CreateBeforeDestroy,
+	}
 	stored := p.objects.current(instance.Addr)
 	m.findPrior(stored)
 	if !m.diags.HasErrors() {
@@ -48,7 +51,8 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 		return eval.Outcome{}, m.diags
 	}
 	p.add(m.change)
-	return eval.Outcome{Value: m.change.After, Doubt: m.doubt, ArgumentDoubts: m.change.Doubts, Partial: m.change.Action != NoOp}, m.diags
+	outcome, diags := p.observed(ctx, instance, m.change, eval.Outcome{Value: m.change.After, Doubt: m.doubt, ArgumentDoubts: m.change.Doubts, Partial: m.change.Action != NoOp})
+	return outcome, append(m.diags, diags...)
 }
 
 // validConfig evaluates an instance's arguments and has its provider check them.
@@ -141,7 +145,10 @@ func (m *managedPlanning) replacement() Action {
 
 func (m *managedPlanning) decideForExisting(triggers fired) {
 	change := m.change
-	proposal, ok := m.propose(m.config, m.prior)
+	proposal, ok := Proposal{Action: NoOp, After: m.prior.marked}, true
+	if !m.isUnchanged {
+		proposal, ok = m.propose(m.config, m.prior)
+	}
 	if !ok {
 		return
 	}
@@ -229,7 +236,8 @@ func (m *managedPlanning) bounds(proposal Proposal) (least, most impact) {
 func fillUnknown(value, prior cty.Value) cty.Value {
 	switch {
 	case value.IsWhollyKnown():
-		return value
+		// The doubt is then whether the prior value, which a comparison does not know, was the same.
+		return prior
 	case !value.IsKnown() || value.Type().IsSetType():
 		if prior.IsNull() {
 			return cty.NullVal(value.Type())

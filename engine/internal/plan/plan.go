@@ -26,6 +26,16 @@ const (
 	RefreshOnly Mode = "refresh-only"
 )
 
+// Basis says what a plan starts from, where that is not the state. It is spelt as in plan JSON.
+type Basis string
+
+const (
+	// AgainstCode starts from what another revision of the configuration would have made.
+	AgainstCode Basis = "code"
+	// AgainstNothing starts from nothing, because the state is kept where a preview cannot read it.
+	AgainstNothing Basis = "nothing"
+)
+
 // Goal is what the user asked of a plan.
 type Goal struct {
 	Mode     Mode
@@ -41,6 +51,7 @@ type Plan struct {
 	Preview bool
 	// Refreshed is set if the objects were read anew before planning.
 	Refreshed bool
+	Basis     Basis
 	Workspace string
 	Timestamp time.Time
 	// Variables are the root module's, as given and before conversion, or else their defaults.

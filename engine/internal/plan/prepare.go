@@ -43,6 +43,10 @@ type Request struct {
 	// Refreshing, if set, is told of each object before it is read anew. The value carries its marks.
 	Refreshing  func(*state.Object, cty.Value)
 	Parallelism int
+	// MayBeEmpty accepts a root module with no files, or no folder.
+	MayBeEmpty bool
+	// Comparison is set if State was not stored but comes from another revision.
+	Comparison Comparison
 	// Applying is set only to prepare the graph for an apply, when time and randomness become known.
 	Applying *funcs.Impure
 }
@@ -53,7 +57,7 @@ func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics
 	functions := funcs.Table(funcs.Env{Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
 	root, diags := config.Load(config.Request{
 		Folder: request.Folder, Parser: request.Parser, Variables: request.Variables, Functions: functions,
-		Workspace: cmp.Or(request.Workspace, DefaultWorkspace), AllowEmpty: request.Mode == Destroy,
+		Workspace: cmp.Or(request.Workspace, DefaultWorkspace), AllowEmpty: request.Mode == Destroy || request.MayBeEmpty,
 	})
 	if root == nil {
 		return nil, diags

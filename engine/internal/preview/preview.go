@@ -3,9 +3,11 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +25,7 @@ import (
 // Previewer keeps what one preview can save the next. The zero value is ready.
 type Previewer struct {
 	parser      config.Parser
+	baseParser  config.Parser
 	libraryOnce sync.Once
 	library     *pack.Library
 }
@@ -36,6 +39,8 @@ type Request struct {
 	Workspace string
 	// State is, if nil, the workspace's local state among the files.
 	State *StateFile
+	// Base is an earlier revision to compare with, in place of any state. It must have the same Dir and Cwd.
+	Base  *workdir.Folder
 	Packs Packs
 	Now   time.Time
 }
@@ -56,17 +61,19 @@ type Result struct {
 // Run previews.
 func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 	result := &Result{request: request}
-	workspace, stored, diags := p.findState(request)
+	workspace := workspaceOf(request)
+	stored, basis, diags := p.findState(request, cmp.Or(workspace, plan.DefaultWorkspace))
 	providers, packDiags := p.Providers(request.Packs, request.Folder, request.Now)
 	if diags = slices.Concat(diags, packDiags); !diags.HasErrors() {
-		made, moreDiags := plan.Make(ctx, plan.Request{
+		made, moreDiags := p.plan(ctx, request.Base, providers, plan.Request{
 			Goal: request.Goal, Folder: request.Folder, Parser: &p.parser, Variables: request.Variables,
 			Workspace: workspace, State: stored, Now: request.Now, Preview: true,
 			Providers: providers.Find,
 		})
 		result.Attempt = made
 		if diags = slices.Concat(diags, moreDiags); !diags.HasErrors() {
-			result.Plan = made
+			result.Plan, made.Basis = made, basis
+			diags = append(diags, warnOfWorkspace(made, workspace)...)
 		}
 	}
 	if providers.Missing != nil {
@@ -76,10 +83,20 @@ func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 	return result
 }
 
+func (p *Previewer) plan(ctx context.Context, base *workdir.Folder, providers *Providers, request plan.Request) (*plan.Plan, hcl.Diagnostics) {
+	if base == nil {
+		return plan.Make(ctx, request)
+	}
+	return p.compare(ctx, request, base, providers)
+}
+
 // Source gives the bytes of a file that a diagnostic names.
 func (r *Result) Source(filename string) ([]byte, error) {
 	if given := r.request.State; given != nil && given.Name == filename {
 		return given.Content, nil
+	}
+	if name, ok := strings.CutPrefix(filename, basePrefix); ok && r.request.Base != nil {
+		return r.request.Base.ReadFile(name)
 	}
 	return r.request.Folder.ReadFile(filename)
 }

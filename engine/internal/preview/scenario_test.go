@@ -25,7 +25,8 @@ var update = flag.Bool("update", false, "rewrite each scenario's want file")
 type files map[string][]byte
 
 // Each archive holds scenarios as folders. In one, args has a flag on each line and want the outcome.
-// Files under before/ are laid over the others to make the configuration that is applied first.
+// Files under before/ are laid over the others to make the configuration that is applied first, or with
+// -base compared with.
 func TestScenarios(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range names {
@@ -89,12 +90,31 @@ func (s *scenario) add(path string, file txtar.File) {
 
 func (s *scenario) run(t *testing.T) *preview.Result {
 	t.Helper()
-	if len(s.before) > 0 {
-		first := maps.Clone(s.files)
-		maps.Copy(first, s.before)
-		s.files["terraform.tfstate"] = apply(t, first)
+	given := maps.Clone(s.files)
+	if slices.Contains(s.args, "-base") {
+		return compare(t, s.earlier(), given, s.args...)
 	}
-	return run(t, s.files, s.args...)
+	if len(s.before) > 0 {
+		given["terraform.tfstate"] = apply(t, s.earlier())
+	}
+	return run(t, given, s.args...)
+}
+
+func (s *scenario) earlier() files {
+	earlier := maps.Clone(s.files)
+	maps.Copy(earlier, s.before)
+	return earlier
+}
+
+func folderOf(given files) *workdir.Folder {
+	return workdir.New(memfs.New(given), workdir.Place{Root: ".", Dir: "/infra", Cwd: "/infra"})
+}
+
+func compare(t *testing.T, base, head files, args ...string) *preview.Result {
+	t.Helper()
+	request := requestOf(t, head, args)
+	request.Base = folderOf(base)
+	return new(preview.Previewer).Run(t.Context(), request)
 }
 
 func apply(t *testing.T, given files) []byte {
@@ -116,7 +136,13 @@ func apply(t *testing.T, given files) []byte {
 
 func run(t *testing.T, given files, args ...string) *preview.Result {
 	t.Helper()
-	request := preview.Request{Folder: workdir.New(memfs.New(given), workdir.Place{Root: ".", Dir: "/infra", Cwd: "/infra"})}
+	return new(preview.Previewer).Run(t.Context(), requestOf(t, given, args))
+}
+
+func requestOf(t *testing.T, given files, args []string) preview.Request {
+	t.Helper()
+	request := preview.Request{Folder: folderOf(given)}
+	request.Variables.LeaveUnknown = slices.Contains(args, "-unknown-vars")
 	values := map[string][]string{}
 	for _, arg := range args {
 		name, value, _ := strings.Cut(arg, "=")
@@ -137,5 +163,5 @@ func run(t *testing.T, given files, args ...string) *preview.Result {
 		t.Fatal(diags)
 	}
 	request.Goal = goal
-	return new(preview.Previewer).Run(t.Context(), request)
+	return request
 }

@@ -30,48 +30,66 @@ type StateFile struct {
 	Content []byte
 	// Parsed stands in for both, if the caller has read the state itself.
 	Parsed *state.State
+	// IsElsewhere says instead that the state is kept where a preview cannot read it.
+	IsElsewhere bool
 }
 
-func (p *Previewer) findState(request Request) (workspace string, stored *state.State, diags hcl.Diagnostics) {
-	// With no such file, the workspace is the default one.
+// workspaceOf is empty if none has been chosen.
+func workspaceOf(request Request) string {
 	selected, _ := request.Folder.ReadFile(workspaceFileName)
-	workspace = cmp.Or(request.Workspace, strings.TrimSpace(string(state.Text(selected))), plan.DefaultWorkspace)
-	if request.State != nil && request.State.Parsed != nil {
-		return workspace, request.State.Parsed, nil
+	return cmp.Or(request.Workspace, strings.TrimSpace(string(state.Text(selected))))
+}
+
+func warnOfWorkspace(made *plan.Plan, chosen string) hcl.Diagnostics {
+	at, isRead := made.Evaluation.Graph.WorkspaceRead()
+	if !isRead || chosen != "" {
+		return nil
 	}
-	if request.State != nil {
-		stored, diags = state.Parse(request.State.Name, request.State.Content)
-		return workspace, stored, diags
-	}
-	if strings.ContainsAny(workspace, `/\`) || workspace == "." || workspace == ".." {
-		return workspace, nil, diag.Error(diag.Nowhere, "Invalid workspace name", "%q cannot be the name of a folder. Choose another workspace.", workspace)
+	return diag.Warning(at, "No workspace was chosen", "The configuration reads the workspace's name, which is taken to be %q. To choose one, set TF_WORKSPACE or the workspace option.", made.Workspace)
+}
+
+func (p *Previewer) findState(request Request, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
+	switch given := request.State; {
+	case request.Base != nil && given != nil:
+		return nil, "", diag.Error(diag.Nowhere, "Invalid combination of options", "A preview compares with a state or with a base revision, not with both.")
+	case request.Base != nil:
+		return nil, plan.AgainstCode, nil
+	case given != nil && given.IsElsewhere:
+		return nil, plan.AgainstNothing, nil
+	case given != nil && given.Parsed != nil:
+		return given.Parsed, "", nil
+	case given != nil:
+		stored, diags := state.Parse(given.Name, given.Content)
+		return stored, "", diags
+	case strings.ContainsAny(workspace, `/\`) || workspace == "." || workspace == "..":
+		return nil, "", diag.Error(diag.Nowhere, "Invalid workspace name", "%q cannot be the name of a folder. Choose another workspace.", workspace)
 	}
 	// What is wrong with the root module is reported when the plan loads it.
 	backend := &config.Backend{Type: "local"}
 	if root, _ := config.LoadRoot(request.Folder, &p.parser); root != nil && root.Backend != nil {
 		backend = root.Backend
 	}
-	stored, diags = localState(request.Folder, backend, workspace)
-	return workspace, stored, diags
+	return localState(request.Folder, backend, workspace)
 }
 
-func localState(folder *workdir.Folder, backend *config.Backend, workspace string) (*state.State, hcl.Diagnostics) {
+func localState(folder *workdir.Folder, backend *config.Backend, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
 	name := localStatePath(backend, workspace)
 	content, err := folder.ReadFile(name)
-	switch isLocal := backend.Type == "local"; {
-	case errors.Is(err, fs.ErrNotExist) && isLocal:
-		return state.New(), nil
-	case errors.Is(err, fs.ErrNotExist):
-		return state.New(), diag.Warning(backend.Body.Range, "The state is not here, so everything looks new",
+	switch isMissing := errors.Is(err, fs.ErrNotExist); {
+	case isMissing && backend.Type == "local":
+		return nil, "", nil
+	case isMissing:
+		return nil, plan.AgainstNothing, diag.Warning(backend.Body.Range, "The state is not here, so everything looks new",
 			"A preview opens no connection to the %s backend. %s", backend.Type, pullAdvice)
 	case err != nil:
-		return nil, diag.Error(backend.Body.Range, "Cannot read the state", "%s cannot be read: %s.", name, err)
-	case !isLocal:
-		stored, diags := state.Parse(name, content)
-		return stored, append(diags, diag.Warning(backend.Body.Range, "Using a local copy of the state",
+		return nil, "", diag.Error(backend.Body.Range, "Cannot read the state", "%s cannot be read: %s.", name, err)
+	}
+	stored, diags := state.Parse(name, content)
+	if backend.Type != "local" {
+		diags = append(diags, diag.Warning(backend.Body.Range, "Using a local copy of the state",
 			"The state is kept in the %s backend, and %s may be older. %s", backend.Type, name, pullAdvice)...)
 	}
-	return state.Parse(name, content)
+	return stored, "", diags
 }
 
 func localStatePath(backend *config.Backend, workspace string) string {

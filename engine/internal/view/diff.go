@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -255,12 +256,12 @@ func (d *differ) scalar(value document.Value, at spot) Text {
 }
 
 func (d *differ) unknown(at spot) Text {
-	_, unreadable := d.doubts[""]
+	doubt := d.doubts[""]
 	if len(at.path) > 0 {
 		name, _ := at.path[0].(addrs.StringKey)
-		unreadable = unreadable || d.doubts[string(name)] != ""
+		doubt = cmp.Or(doubt, d.doubts[string(name)])
 	}
-	return unknownText(unreadable)
+	return unknownText(doubt)
 }
 
 // sensitive masks both sides if either is sensitive, since one is most often much like the other.

@@ -33,6 +33,9 @@ func (v *View) Overview() *Overview {
 	v.addData()
 	v.addChecks()
 	v.overview.Headline, v.overview.Notes = v.headline(), v.notes()
+	if v.plan.Basis == plan.AgainstNothing {
+		v.overview.Headline = "The state is not here, so everything only looks new. " + v.overview.Headline
+	}
 	return v.overview
 }
 
@@ -167,6 +170,8 @@ func (v *View) headline() string {
 			Count(len(overview.Drift)+overview.Counts.Move, "object"), Count(overview.Counts.Outputs, "output"))
 	case overview.HasChanges:
 		return "Plan: " + overview.Counts.sentence()
+	case v.plan.Basis == plan.AgainstCode:
+		return "No changes. Both revisions give the same objects."
 	case v.plan.Mode == plan.Destroy:
 		return "No changes. No objects need to be destroyed."
 	case len(v.plan.Targets)+len(v.plan.Excludes) > 0:
@@ -202,6 +207,8 @@ func (c Counts) sentence() string {
 func (v *View) notes() []string {
 	var notes []string
 	switch {
+	case v.plan.Basis == plan.AgainstCode:
+		notes = append(notes, "This offline preview compares with the base revision's code, not with a state. It cannot see drift, or changes that were never applied.")
 	case v.plan.Preview:
 		notes = append(notes, "This is an offline preview. Nothing was refreshed, so changes made outside the state are not seen.")
 	case v.plan.WriterVersion != "":

@@ -6,13 +6,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/explain/hole"
 )
 
 const (
 	sensitiveValue = "(sensitive value)"
 	knownAfter     = "(known after apply)"
-	notReadable    = "(not readable offline)"
 )
 
 func (t Text) String() string {
@@ -131,9 +131,9 @@ func (m *masker) quoted(text string) Text {
 	return m.spans(`"`+quoteEscapes.Replace(masked)+`"`, "")
 }
 
-func unknownText(unreadable bool) Text {
-	if unreadable {
-		return Text{{notReadable, RoleUnreadable}}
+func unknownText(doubt string) Text {
+	if doubt != "" {
+		return Text{{"(" + eval.Why(doubt) + ")", RoleUnreadable}}
 	}
 	return Text{{knownAfter, RoleUnknown}}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -106,7 +107,7 @@ func areAlternatives(steps []explain.Step) bool {
 func stateOf(change *plan.Change, argument string) string {
 	switch {
 	case change.Doubts[argument] != "":
-		return " is not readable offline"
+		return " is " + eval.Why(change.Doubts[argument])
 	case !document.FromCty(change.After).Get(argument).IsKnown():
 		return " is known after apply"
 	}

@@ -30,6 +30,9 @@ type PlanParams struct {
 	Cwd       string    `json:"cwd,omitempty"`
 	Workspace string    `json:"workspace,omitempty"`
 	Mode      plan.Mode `json:"mode,omitempty"`
+	// Base is the root module of a revision to compare with: a folder among the files, or under /before.
+	Base        string `json:"base,omitempty"`
+	UnknownVars bool   `json:"unknownVars,omitempty"`
 	// State and Packs name stored files.
 	State         string           `json:"state,omitempty"`
 	Packs         []string         `json:"packs,omitempty"`
@@ -92,15 +95,32 @@ func (b *Bench) run(params PlanParams) *preview.Result {
 	request := preview.Request{
 		Goal:      goal,
 		Folder:    workdir.New(memfs.New(b.files), workdir.Place{Root: root, Dir: cwd, Cwd: cwd}),
-		Variables: config.Variables{Given: given},
+		Variables: config.Variables{Given: given, LeaveUnknown: params.UnknownVars},
 		Workspace: params.Workspace,
 		Packs:     b.packs(root, params),
 		Now:       b.now(),
+	}
+	if params.Base != "" {
+		request.Base = b.baseFolder(params.Base, request.Folder.Place())
 	}
 	if params.State != "" {
 		request.State = &preview.StateFile{Name: filename(root, params.State), Content: b.files[params.State]}
 	}
 	return b.previewer.Run(context.Background(), request)
+}
+
+func (b *Bench) baseFolder(base string, place workdir.Place) *workdir.Folder {
+	files := b.files
+	if within, isHidden := strings.CutPrefix(base, "/before/"); isHidden {
+		files, base = map[string][]byte{}, within
+		for name, content := range b.files {
+			if name, ok := strings.CutPrefix(name, "/before/"); ok {
+				files[name] = content
+			}
+		}
+	}
+	place.Root = path.Clean(base)
+	return workdir.New(memfs.New(files), place)
 }
 
 func (b *Bench) packs(root string, params PlanParams) preview.Packs {

@@ -57,6 +57,9 @@ type Snapshot struct {
 // concurrent use, and callers must not change what it returns.
 type Folder struct {
 	files fs.FS
+	// lender answers for the borrowed paths, and all below them.
+	lender   *Folder
+	borrowed []string
 
 	mutex sync.Mutex
 	seen  Snapshot
@@ -70,6 +73,24 @@ func New(files fs.FS, place Place) *Folder {
 // Replay answers from a snapshot, and from files for what the snapshot does not hold.
 func Replay(snapshot Snapshot, files fs.FS) *Folder {
 	return &Folder{files: files, seen: snapshot.clone()}
+}
+
+// Borrow has another folder answer for those of the paths that this one lacks. Call it before any read.
+func (f *Folder) Borrow(lender *Folder, names ...string) {
+	for _, name := range names {
+		if kind, _ := f.Kind(name); kind == Missing {
+			f.lender, f.borrowed = lender, append(f.borrowed, path.Clean(name))
+		}
+	}
+}
+
+func (f *Folder) holderOf(name string) *Folder {
+	for _, borrowed := range f.borrowed {
+		if strings.HasPrefix(path.Clean(name)+"/", borrowed+"/") {
+			return f.lender
+		}
+	}
+	return f
 }
 
 // Place is where the root module stands.
@@ -92,6 +113,7 @@ func (s Snapshot) clone() Snapshot {
 
 // ReadFile gives a file's bytes. The error for a missing file is fs.ErrNotExist.
 func (f *Folder) ReadFile(name string) ([]byte, error) {
+	f = f.holderOf(name)
 	return remember(f, f.seen.Contents, name, func(inside string) ([]byte, error) {
 		switch kind, err := f.kindOf(inside); {
 		case err != nil:
@@ -107,11 +129,13 @@ func (f *Folder) ReadFile(name string) ([]byte, error) {
 
 // Kind says what a path names.
 func (f *Folder) Kind(name string) (Kind, error) {
+	f = f.holderOf(name)
 	return remember(f, f.seen.Kinds, name, f.kindOf)
 }
 
 // List gives a folder's entries in name order. The error for a missing folder is fs.ErrNotExist.
 func (f *Folder) List(name string) ([]Entry, error) {
+	f = f.holderOf(name)
 	return remember(f, f.seen.Listings, name, func(inside string) ([]Entry, error) {
 		found, err := fs.ReadDir(f.files, inside)
 		if err != nil {

@@ -1,15 +1,16 @@
 import { type Mode, modes } from "../../client/options.ts";
-import { isDownloaded, isLoadedUnasked, isState, isVarFile, type Project } from "../../project/project.ts";
+import { isDownloaded, isLoadedUnasked, isState, isVarFile, type Project, rootsOf } from "../../project/project.ts";
 import { changeSettings, project } from "../store.ts";
 import { Icon } from "./icons.tsx";
 
 /** The settings that differ from the defaults, as the command line would spell them. */
 export function flagsOf({ files, settings }: Project): string[] {
-  const { mode, state, workspace, varFiles, vars, targets, excludes, replace } = settings;
+  const { mode, state, base, unknownVars, workspace, varFiles, vars, targets, excludes, replace } = settings;
   return [
     ...(mode === "normal" ? [] : [`-${mode}`]),
     ...(workspace ? [`TF_WORKSPACE=${workspace}`] : []),
-    ...(files.has(state) ? [`-state=${state}`] : []),
+    ...(base ? [`-base=${base}`] : files.has(state) ? [`-state=${state}`] : []),
+    ...(unknownVars ? ["-unknown-vars"] : []),
     ...varFiles.filter((path) => files.has(path)).map((path) => `-var-file=${path}`),
     ...Object.keys(vars).map((name) => `-var=${name}=…`),
     ...targets.map((address) => `-target=${address}`),
@@ -61,12 +62,42 @@ export function Options() {
           onInput={(event) => changeSettings({ workspace: event.currentTarget.value.trim() })}
         />
       </label>
+      <Base />
       <Addresses label="Target" setting="targets" />
       <Addresses label="Exclude" setting="excludes" />
       <Addresses label="Replace" setting="replace" />
+      <label class="check setting wide">
+        <input
+          type="checkbox"
+          checked={settings.unknownVars}
+          onChange={(event) => changeSettings({ unknownVars: event.currentTarget.checked })}
+        />{" "}
+        Take variables that are not set as not known
+      </label>
       {varFiles.length > 0 && <VarFiles paths={varFiles} chosen={settings.varFiles} />}
       {Object.keys(settings.vars).length > 0 && <GivenVariables vars={settings.vars} />}
     </fieldset>
+  );
+}
+
+function Base() {
+  const { files, settings } = project.value;
+  const others = rootsOf(files).filter((root) => root !== settings.root);
+  if (others.length === 0 && !settings.base) return null;
+  return (
+    <label class="setting">
+      Compare with
+      <select
+        class="field"
+        value={settings.base}
+        onChange={(event) => changeSettings({ base: event.currentTarget.value })}
+      >
+        <option value="">The state</option>
+        {others.map((root) => (
+          <option value={root || "."}>The code in {root || "the top folder"}</option>
+        ))}
+      </select>
+    </label>
   );
 }
 

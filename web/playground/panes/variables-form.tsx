@@ -28,6 +28,9 @@ export function VariablesForm({ variables }: { variables: Variable[] }) {
       <button type="submit" class="button primary">
         Plan with these values
       </button>
+      <button type="button" class="button" onClick={() => changeSettings({ unknownVars: true })}>
+        Plan without them
+      </button>
     </form>
   );
 }

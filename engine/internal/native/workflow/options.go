@@ -18,7 +18,8 @@ import (
 // only after -out is removed, so that no mistake in one leaves an older plan behind.
 type Options struct {
 	Variables                  []Variable
-	State                      string
+	UnknownVars                bool
+	State, Base, BaseRef       string
 	Targets, Excludes, Replace []string
 	Destroy, RefreshOnly       bool
 	Packs, PluginDirs          []string
@@ -55,6 +56,8 @@ func (o *Options) check() hcl.Diagnostics {
 	}{
 		{o.Destroy && o.RefreshOnly, "-destroy and -refresh-only"},
 		{o.RefreshOnly && !o.Refresh, "-refresh-only and -refresh=false"},
+		{o.Base != "" && o.BaseRef != "", "-base and -base-ref"},
+		{o.Base+o.BaseRef != "" && o.State != "", "-state and a base revision"},
 		{o.JSON && o.Markdown, "-json and -markdown"},
 		{o.JSON && o.Summary, "-json and -summary"},
 		{o.JSON && o.Raw, "-json and -raw"},
@@ -84,7 +87,7 @@ func (o *Options) goal() (plan.Goal, hcl.Diagnostics) {
 }
 
 func (o *Options) variables() (config.Variables, hcl.Diagnostics) {
-	variables := config.Variables{Environment: map[string]string{}}
+	variables := config.Variables{Environment: map[string]string{}, LeaveUnknown: o.UnknownVars}
 	for _, entry := range os.Environ() {
 		if setting, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
 			name, text, _ := strings.Cut(setting, "=")

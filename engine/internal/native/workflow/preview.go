@@ -2,11 +2,14 @@ package workflow
 
 import (
 	"context"
+	"os"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/preview"
+	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
 // Preview plans offline.
@@ -22,7 +25,13 @@ func (r *Run) planOffline(ctx context.Context) bool {
 	if !ok {
 		return false
 	}
-	stored, ok := r.readOffline(ctx)
+	var stored *preview.StateFile
+	var base *workdir.Folder
+	if r.Base+r.BaseRef != "" {
+		base, ok = r.baseFolder(ctx)
+	} else {
+		stored, ok = r.stateOffline(ctx)
+	}
 	if !ok {
 		return false
 	}
@@ -31,11 +40,15 @@ func (r *Run) planOffline(ctx context.Context) bool {
 		return false
 	}
 	request.Variables.Ask = r.asker(ctx)
+	if request.Workspace == plan.DefaultWorkspace {
+		// It stays unchosen unless it was asked for by name.
+		request.Workspace = os.Getenv("TF_WORKSPACE")
+	}
 	result := r.previewer.Run(ctx, preview.Request{
 		Goal: request.Goal, Folder: request.Folder, Variables: request.Variables, Workspace: request.Workspace, Now: request.Now,
-		Packs: packs, State: &preview.StateFile{Parsed: stored},
+		Packs: packs, State: stored, Base: base,
 	})
-	r.planned = result.Attempt
+	r.planned, r.previewed = result.Attempt, result
 	return r.ok(result.Diagnostics)
 }
 

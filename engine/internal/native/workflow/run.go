@@ -32,6 +32,7 @@ type Run struct {
 	folder    *workdir.Folder
 	workspace string
 	previewer preview.Previewer
+	previewed *preview.Result
 	// planned is the run's plan, even one that failed, and shown its view.
 	planned *plan.Plan
 	shown   *view.View
@@ -98,6 +99,9 @@ func (r *Run) planView() *view.View {
 func (r *Run) source(filename string) ([]byte, error) {
 	if data, ok := r.opened[filename]; ok {
 		return state.Text(data), nil
+	}
+	if r.previewed != nil {
+		return r.previewed.Source(filename)
 	}
 	if r.folder == nil {
 		return nil, os.ErrNotExist

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
+	"github.com/planlens/planlens/engine/internal/preview"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -25,18 +27,25 @@ func (r *Run) findBackend() (*statestore.Backend, *config.Module, bool) {
 
 // readOffline gives the state for a command that takes no lock and opens no connection.
 func (r *Run) readOffline(ctx context.Context) (*state.State, bool) {
+	stored, ok := r.stateOffline(ctx)
+	return cmp.Or(stored.Parsed, state.New()), ok
+}
+
+func (r *Run) stateOffline(ctx context.Context) (stored *preview.StateFile, ok bool) {
+	stored = &preview.StateFile{}
 	if r.State != "" {
-		return r.readNamed(ctx)
+		stored.Parsed, ok = r.readNamed(ctx)
+		return stored, ok
 	}
 	backend, _, ok := r.findBackend()
 	if !ok {
-		return nil, false
+		return stored, false
 	}
 	location, diags := backend.Offline(r.workspace)
-	if ok := r.ok(diags); location == nil {
-		return state.New(), ok
+	if ok, stored.IsElsewhere = r.ok(diags), location == nil; !stored.IsElsewhere {
+		stored.Parsed, ok = r.read(ctx, location)
 	}
-	return r.read(ctx, location)
+	return stored, ok
 }
 
 // readCurrent gives the state from wherever it is kept, without its lock.

@@ -115,6 +115,7 @@ type importing struct {
 // additions is what stands under the planlens key. Programs depend on it: add to it, and change nothing.
 type additions struct {
 	Preview   bool                           `json:"preview"`
+	Basis     plan.Basis                     `json:"basis,omitempty"`
 	Grades    map[string]provider.Grade      `json:"grades"`
 	Uncertain []uncertain                    `json:"uncertain"`
 	Undecided []undecided                    `json:"undecided"`

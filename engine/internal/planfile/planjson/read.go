@@ -186,7 +186,7 @@ func (r *reader) checkIdentity(resource addrs.Resource) {
 
 // restore puts back what planlens's own JSON says beyond Terraform's.
 func (r *reader) restore(p *plan.Plan, added additions) {
-	p.Preview = added.Preview
+	p.Preview, p.Basis = added.Preview, added.Basis
 	doubts := map[string]plan.Uncertainty{}
 	for _, entry := range added.Uncertain {
 		doubts[entry.Address] = entry.Kind

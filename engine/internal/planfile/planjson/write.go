@@ -230,7 +230,7 @@ func (w *writer) output(subject string, ty cty.Type, value *spread, sensitive bo
 }
 
 func additionsOf(p *plan.Plan) additions {
-	out := additions{p.Preview, map[string]provider.Grade{}, []uncertain{}, []undecided{}, map[string]provider.DataOrigin{}}
+	out := additions{p.Preview, p.Basis, map[string]provider.Grade{}, []uncertain{}, []undecided{}, map[string]provider.DataOrigin{}}
 	for _, c := range p.Changes {
 		if c.Type != nil && c.Type.Grade != "" {
 			out.Grades[c.Addr.String()] = c.Type.Grade

@@ -40,7 +40,7 @@ func decodePlan(planJSON []byte) (*Plan, error) {
 		Goal: plan.Goal{
 			Mode: in.Mode, Targets: each(in.Targets, d.target), Excludes: each(in.Excludes, d.target), Replace: each(in.Replace, d.instance),
 		},
-		Preview: in.Preview, Refreshed: in.Refreshed, Workspace: in.Workspace, Timestamp: in.Timestamp,
+		Preview: in.Preview, Refreshed: in.Refreshed, Basis: in.Basis, Workspace: in.Workspace, Timestamp: in.Timestamp,
 		Variables: map[string]cty.Value{},
 		Changes:   each(in.Changes, d.change), Drift: each(in.Drift, d.change),
 		Outputs: each(in.Outputs, d.output), Data: each(in.Data, d.data),

@@ -28,7 +28,7 @@ type encoder struct {
 func documentOf(p *Plan) (*document, error) {
 	e := &encoder{}
 	out := &document{
-		Preview: p.Preview, Refreshed: p.Refreshed, Workspace: p.Workspace, Timestamp: p.Timestamp,
+		Preview: p.Preview, Refreshed: p.Refreshed, Basis: p.Basis, Workspace: p.Workspace, Timestamp: p.Timestamp,
 		Base: p.Base, Providers: map[string]string{}, Variables: map[string]value{},
 		Mode: p.Mode, Targets: addresses(p.Targets), Excludes: addresses(p.Excludes), Replace: addresses(p.Replace),
 		Changes: each(p.Changes, e.change), Drift: each(p.Drift, e.change),

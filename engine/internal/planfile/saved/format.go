@@ -17,6 +17,7 @@ import (
 type document struct {
 	Preview   bool              `json:"preview,omitempty"`
 	Refreshed bool              `json:"refreshed,omitempty"`
+	Basis     plan.Basis        `json:"basis,omitempty"`
 	Workspace string            `json:"workspace"`
 	Timestamp time.Time         `json:"timestamp"`
 	Base      Base              `json:"base"`

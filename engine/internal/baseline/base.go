@@ -1,0 +1,153 @@
+// Package baseline plans one revision of a configuration against another, with no state.
+//
+// Nothing is made up for expressions to see: what only a cloud knows stays unknown on both sides. Each
+// unknown is traced to a digest of the code and inputs that it comes from, and two with the same digest
+// are equal. Only for the pretend state and for providers is such an unknown replaced, by a stand-in
+// that says that it is not known.
+package baseline
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/state"
+)
+
+// Base is what a revision would have left if it had been applied.
+type Base struct {
+	*tracer
+	state     *state.State
+	instances map[string]*applied
+	outputs   map[string]origins
+	// undecided has the origin of each block or call whose instances are not known, by address.
+	undecided map[string]origin
+	plan      *plan.Plan
+}
+
+// applied is an instance of the base revision.
+type applied struct {
+	provider origin
+	// config is as evaluated, and filledConfig has stand-ins for the unknowns, whose origins are by argument.
+	config, filledConfig cty.Value
+	origins              map[string]origins
+	// seen is the object as expressions see it, and filled as it is stored.
+	seen, filled cty.Value
+}
+
+// Simulate works out what the revision in the request would have left. The base is nil on errors.
+func Simulate(ctx context.Context, request plan.Request) (*Base, hcl.Diagnostics) {
+	base := &Base{tracer: newTracer(), state: state.New(), instances: map[string]*applied{}, outputs: map[string]origins{}}
+	base.state.Simulated = true
+	request.Goal, request.State, request.Comparison = plan.Goal{}, nil, (*recording)(base)
+	made, diags := plan.Make(ctx, request)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	base.plan, base.undecided = made, base.ofUndecided(made)
+	filler := base.filler(fillAll)
+	for _, output := range made.Outputs {
+		if value := filler.output(made, output); !value.IsNull() {
+			base.state.Outputs[output.Name] = state.Output{Value: value, Sensitive: output.AfterSensitive}
+		}
+	}
+	base.outputs = filler.met
+	return base, diags
+}
+
+func fillAll(string, origin) bool { return true }
+
+func (f filler) output(made *plan.Plan, output *plan.OutputChange) cty.Value {
+	from := f.modulePlace(made.Evaluation.Root).source(made.Config.Outputs[output.Name].Value)
+	return f.value(output.Name, from, output.After, cty.DynamicPseudoType)
+}
+
+func (t *tracer) ofUndecided(made *plan.Plan) map[string]origin {
+	found := map[string]origin{}
+	walk := made.Evaluation
+	for _, undecided := range made.Undecided {
+		if addr := undecided.Addr; addr.IsModule() {
+			last := len(addr.Module) - 1
+			caller := walk.Module(addr.Module[:last])
+			found[addr.String()] = t.ofUndecidedCall(caller, caller.Config.Children[addr.Module[last].Name])
+		} else {
+			found[addr.String()] = t.ofUndecidedBlock(walk.Module(addr.Module), walk.Graph.Resource(addr.Instance().Config()))
+		}
+	}
+	return found
+}
+
+// recording is the base revision's part in its own plan.
+type recording Base
+
+// IsApplied implements plan.Comparison.
+func (*recording) IsApplied() bool { return true }
+
+// Settle implements plan.Comparison.
+func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, given plan.Arguments) plan.Arguments {
+	filler := r.filler(fillAll)
+	filled := filler.config(r.instancePlace(instance), instance.Block.Body, given.Config)
+	r.instances[instance.Addr.String()] = &applied{provider: r.ofProvider(instance), config: given.Config, filledConfig: filled, origins: filler.met}
+	given.Doubts = doubtsOf(instance, given.Doubts, filler.met)
+	return given
+}
+
+// doubtsOf gives a doubt to each argument whose unknowns a real state would have settled.
+func doubtsOf(instance *eval.Instance, traced map[string]string, unknowns map[string]origins) map[string]string {
+	doubts := map[string]string{}
+	for name, met := range unknowns {
+		if !met.anyIsNew() {
+			doubts[name] = cmp.Or(traced[name], instance.Addr.String()+"."+name)
+		}
+	}
+	return doubts
+}
+
+// Observe implements plan.Comparison.
+func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (cty.Value, hcl.Diagnostics) {
+	if change.Action == plan.Read {
+		return change.After, nil
+	}
+	ty, addr, made := change.Type, instance.Addr, r.instances[instance.Addr.String()]
+	made.seen, made.filled = change.After, change.After
+	if !made.config.IsWhollyKnown() {
+		// A provider that balks at a stand-in has only its own answer filled.
+		if proposal, diags := plan.Propose(ctx, instance, made.filledConfig, plan.NoPrior(ty)); !diags.HasErrors() {
+			made.filled = proposal.After
+		}
+	}
+	if addr.Resource.Type == "terraform_data" {
+		made.seen, made.filled = withOutput(made.seen), withOutput(made.filled)
+	}
+	filled, sensitive := marks.Split(made.filled, marks.Sensitive)
+	made.filled = computed(addr, filled)
+	r.objects[instance] = object{identity: addr.String(), filled: made.filled}
+
+	stored := &state.Object{
+		Addr: addr, Provider: change.Provider, SchemaVersion: ty.Version,
+		Dependencies: instance.Block.Dependencies(), CreateBeforeDestroy: change.CreateBeforeDestroy,
+	}
+	storedAs := ty.Schema.Type()
+	if ty.Open {
+		storedAs = made.filled.Type()
+	}
+	if err := stored.SetValue(marks.Apply(made.filled, marks.Sensitive, sensitive), storedAs); err != nil {
+		return made.seen, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
+	}
+	r.state.Put(stored)
+	return made.seen, nil
+}
+
+// withOutput does what an apply does to a terraform_data.
+func withOutput(object cty.Value) cty.Value {
+	attributes := object.AsValueMap()
+	attributes["output"], _ = attributes["input"].UnmarkDeep()
+	return cty.ObjectVal(attributes)
+}

@@ -1,0 +1,34 @@
+package workflow
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/gitrev"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// baseFolder opens the revision that -base or -base-ref names. It seems to stand where the root module
+// does, so that names made from path.cwd do not differ.
+func (r *Run) baseFolder(ctx context.Context) (*workdir.Folder, bool) {
+	place := r.folder.Place()
+	if r.BaseRef != "" {
+		revision, root, err := gitrev.Open(ctx, r.BaseRef)
+		place.Root = root
+		return workdir.New(revision, place), r.ok(failure("The base revision cannot be read", err))
+	}
+	dir, err := filepath.Abs(r.Base)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err == nil {
+		_, err = os.ReadDir(dir)
+	}
+	if err != nil {
+		return nil, r.ok(diag.Error(diag.Nowhere, "The base folder cannot be read", "%s. -base names the root module's folder in the earlier revision.", err))
+	}
+	place.Root = onDisk(dir)
+	return workdir.New(disk{r.folder.Place().Root}, place), true
+}

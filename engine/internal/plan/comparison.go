@@ -1,0 +1,56 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+)
+
+// Comparison takes part in a preview that compares code with code, where a state would have settled
+// much that is unknown. Such a preview resolves one instance at a time.
+type Comparison interface {
+	// IsApplied is set for the earlier revision, whose changes are past and so defer no read.
+	IsApplied() bool
+	// Settle puts stand-ins in the place of the unknowns that are as they were at the earlier address.
+	Settle(instance *eval.Instance, earlier addrs.ResourceInstance, given Arguments) Arguments
+	// Observe notes a change, and gives its object as expressions may see it: with no stand-in.
+	Observe(ctx context.Context, instance *eval.Instance, change *Change) (cty.Value, hcl.Diagnostics)
+}
+
+// Arguments are an instance's evaluated body.
+type Arguments struct {
+	// Config carries marks.
+	Config cty.Value
+	Doubts map[string]string
+	// Unchanged is set if they, and the provider's, are known to be what they were.
+	Unchanged bool
+}
+
+func (p *planner) argumentsOf(instance *eval.Instance, config cty.Value) Arguments {
+	given := Arguments{Config: config, Doubts: instance.Doubts(config)}
+	if p.Comparison == nil {
+		return given
+	}
+	earlier := instance.Addr
+	if origin := p.moves.Origin(earlier); origin != nil {
+		earlier = *origin
+	}
+	return p.Comparison.Settle(instance, earlier, given)
+}
+
+// observed lets a comparison say what expressions see of a change.
+func (p *planner) observed(ctx context.Context, instance *eval.Instance, change *Change, outcome eval.Outcome) (eval.Outcome, hcl.Diagnostics) {
+	if p.Comparison == nil {
+		return outcome, nil
+	}
+	value, diags := p.Comparison.Observe(ctx, instance, change)
+	outcome.Value, outcome.Partial = value, true
+	if outcome.Doubt == "" && (change.Action == NoOp || change.Action == Update || p.Comparison.IsApplied()) {
+		outcome.Doubt = instance.Addr.String()
+	}
+	return outcome, diags
+}
