@@ -51,7 +51,10 @@ func Simulate(ctx context.Context, request plan.Request) (*Base, hcl.Diagnostics
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	base.plan, base.undecided = made, base.ofUndecided(made)
+	base.plan, base.undecided = made, map[string]origin{}
+	for _, undecided := range made.Undecided {
+		base.undecided[undecided.Addr.String()] = base.ofUndecided(made.Evaluation, undecided.Addr)
+	}
 	filler := base.filler(fillAll)
 	for _, output := range made.Outputs {
 		if value := filler.output(made, output); !value.IsNull() {
@@ -69,19 +72,13 @@ func (f filler) output(made *plan.Plan, output *plan.OutputChange) cty.Value {
 	return f.value(output.Name, from, output.After, cty.DynamicPseudoType)
 }
 
-func (t *tracer) ofUndecided(made *plan.Plan) map[string]origin {
-	found := map[string]origin{}
-	walk := made.Evaluation
-	for _, undecided := range made.Undecided {
-		if addr := undecided.Addr; addr.IsModule() {
-			last := len(addr.Module) - 1
-			caller := walk.Module(addr.Module[:last])
-			found[addr.String()] = t.ofUndecidedCall(caller, caller.Config.Children[addr.Module[last].Name])
-		} else {
-			found[addr.String()] = t.ofUndecidedBlock(walk.Module(addr.Module), walk.Graph.Resource(addr.Instance().Config()))
-		}
+func (t *tracer) ofUndecided(walk *eval.Result, addr addrs.Target) origin {
+	if !addr.IsModule() {
+		return t.ofUndecidedBlock(walk.Module(addr.Module), walk.Graph.Resource(addr.Instance().Config()))
 	}
-	return found
+	last := len(addr.Module) - 1
+	caller := walk.Module(addr.Module[:last])
+	return t.ofUndecidedCall(caller, caller.Config.Children[addr.Module[last].Name])
 }
 
 // recording is the base revision's part in its own plan.
@@ -89,6 +86,9 @@ type recording Base
 
 // IsApplied implements plan.Comparison.
 func (*recording) IsApplied() bool { return true }
+
+// Stays implements plan.Comparison.
+func (*recording) Stays(*eval.Result, addrs.Target) bool { return true }
 
 // Settle implements plan.Comparison.
 func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, given plan.Arguments) plan.Arguments {

@@ -38,6 +38,11 @@ func (b *Base) Plan(ctx context.Context, request plan.Request) (*plan.Plan, hcl.
 // IsApplied implements plan.Comparison.
 func (*comparison) IsApplied() bool { return false }
 
+// Stays implements plan.Comparison.
+func (c *comparison) Stays(walk *eval.Result, undecided addrs.Target) bool {
+	return c.ofUndecided(walk, undecided) == c.base.undecided[undecided.String()]
+}
+
 // Settle implements plan.Comparison.
 func (c *comparison) Settle(instance *eval.Instance, earlier addrs.ResourceInstance, given plan.Arguments) plan.Arguments {
 	c.configs[instance] = given.Config
@@ -158,14 +163,14 @@ func (c *comparison) settleOutputs(made *plan.Plan) {
 
 // settleUndecided says which undecided items are as they were, and leaves undecided what was so in the base.
 func (c *comparison) settleUndecided(made *plan.Plan) {
-	now := c.ofUndecided(made)
+	now := map[string]bool{}
 	for i, undecided := range made.Undecided {
-		if addr := undecided.Addr.String(); now[addr] == c.base.undecided[addr] {
+		if now[undecided.Addr.String()] = true; c.Stays(made.Evaluation, undecided.Addr) {
 			made.Undecided[i].Cause += " Its code and inputs are the same in both revisions."
 		}
 	}
 	for _, earlier := range c.base.plan.Undecided {
-		if _, still := now[earlier.Addr.String()]; still || (made.IsPartial() && !covers(made, earlier.Addr)) {
+		if now[earlier.Addr.String()] || (made.IsPartial() && !covers(made, earlier.Addr)) {
 			continue
 		}
 		made.Changes = slices.DeleteFunc(made.Changes, func(change *plan.Change) bool {

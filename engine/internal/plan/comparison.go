@@ -15,6 +15,8 @@ import (
 type Comparison interface {
 	// IsApplied is set for the earlier revision, whose changes are past and so defer no read.
 	IsApplied() bool
+	// Stays reports whether an undecided block or call has the same code and inputs in both revisions.
+	Stays(walk *eval.Result, undecided addrs.Target) bool
 	// Settle puts stand-ins in the place of the unknowns that are as they were at the earlier address.
 	Settle(instance *eval.Instance, earlier addrs.ResourceInstance, given Arguments) Arguments
 	// Observe notes a change, and gives its object as expressions may see it: with no stand-in.
@@ -53,4 +55,9 @@ func (p *planner) observed(ctx context.Context, instance *eval.Instance, change 
 		outcome.Doubt = instance.Addr.String()
 	}
 	return outcome, diags
+}
+
+// mayChange reports whether an undecided block or call could have changes pending.
+func (p *planner) mayChange(walk *eval.Result, undecided addrs.Target) bool {
+	return p.Comparison == nil || !p.Comparison.Stays(walk, undecided)
 }

@@ -143,7 +143,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) fired {
 		}
 	}
 	for _, undecided := range walk.Undecided() {
-		if addr := undecided.Addr; isAwaited(awaited, addr) && concerns(addr.Instance()) {
+		if addr := undecided.Addr; isAwaited(awaited, addr) && concerns(addr.Instance()) && p.mayChange(walk, addr) {
 			pending.add(addr.Instance(), addr.String())
 		}
 	}

@@ -47,7 +47,9 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 		ref, _ := addrs.ParseReference(traversal)
 		named := addrs.ResourceInstance{Module: module.Addr, Resource: ref.Resource, Key: ref.Key}
 		if module.Result().Standing(named) == eval.NotDecided {
-			triggers.add(named, named.WithKey(nil).String())
+			if whole := addrs.Target(named.WithKey(nil)); p.mayChange(module.Result(), whole) {
+				triggers.add(named, whole.String())
+			}
 			continue
 		}
 		changes := p.changesOf(module, named)

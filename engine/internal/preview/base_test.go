@@ -61,8 +61,9 @@ func TestTheSameCodeTwiceGivesNoChanges(t *testing.T) {
 		}
 		t.Run(scenario.name, func(t *testing.T) {
 			got := compare(t, scenario.files, scenario.files, "-unknown-vars")
+			// The data source in a check block is listed in every plan.
 			isChange := func(action string) bool {
-				return !strings.HasPrefix(action, "no-op ") && !strings.HasPrefix(action, "open ") && !strings.HasPrefix(action, "read ")
+				return !strings.HasPrefix(action, "no-op ") && !strings.HasPrefix(action, "open ") && action != "read data.template_file.probe"
 			}
 			if slices.ContainsFunc(actionsOf(got), isChange) {
 				t.Error(describe(got))
