@@ -4,9 +4,11 @@ import { prepareForOffline } from "./offline.ts";
 import { App } from "./panes/app.tsx";
 import { startPersistence } from "./persistence.ts";
 import { latest, startPlanner } from "./planner.ts";
+import { followServedFolder, isServed } from "./served.ts";
 import "./styles/index.css";
 
 await startPersistence();
+if (isServed) await followServedFolder();
 startPlanner();
 render(<App />, document.body);
 
@@ -14,5 +16,5 @@ render(<App />, document.body);
 const stopWaiting = effect(() => {
   if (!latest.value) return;
   stopWaiting();
-  void prepareForOffline();
+  if (!isServed) void prepareForOffline();
 });

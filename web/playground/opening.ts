@@ -87,7 +87,7 @@ async function sniff(files: Files): Promise<Project["kinds"]> {
   return new Map(Object.entries(kinds).map(([name, kind]) => [name.slice("/opening/".length), kind]));
 }
 
-async function projectOf(wrapped: Files, fallbackName: string): Promise<Project> {
+export async function projectOf(wrapped: Files, fallbackName: string): Promise<Project> {
   const { folder = fallbackName, files } = unwrap(wrapped);
   const manifest = files.get(manifestName);
   const kinds = await sniff(files);

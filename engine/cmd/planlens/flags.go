@@ -88,5 +88,9 @@ func declareApplying(flags *flag.FlagSet, run *workflow.Run) {
 func declareWithoutState(flags *flag.FlagSet, run *workflow.Run) {
 	flags.StringVar(&run.Base, "base", "", "compare with the root module in `DIR` rather than with a state")
 	flags.StringVar(&run.BaseRef, "base-ref", "", "compare with the Git revision `REF` rather than with a state")
+	declareUnknownVars(flags, run)
+}
+
+func declareUnknownVars(flags *flag.FlagSet, run *workflow.Run) {
 	flags.BoolVar(&run.UnknownVars, "unknown-vars", false, "take a required variable that is not set as not known")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"errors"
 	"os"
 	"os/exec"
@@ -25,7 +26,7 @@ func runScripts(t *testing.T, folder string, environment ...string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 folder,
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "private": private},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "private": private, "unzip": unzip},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment...)
 			return nil
@@ -39,6 +40,13 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		script.Fatalf("want exit code %s, got %v", args[0], err)
 	}
+}
+
+// unzip is "unzip FILE FOLDER".
+func unzip(script *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(script.MkAbs(args[0]))
+	script.Check(err)
+	script.Check(errors.Join(os.CopyFS(script.MkAbs(args[1]), archive), archive.Close()))
 }
 
 // private is "private FILE...": only their owner may read them.

@@ -23,8 +23,14 @@ var versionCommand = command{
 	},
 }
 
-// version is the one that the go command stamps from the module or the repository.
+// release is set by the release script.
+var release string
+
+// version is otherwise the one that the go command stamps from the module or the repository.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -25,6 +25,10 @@ func (f files) set(args []cty.Value) (cty.Value, error) {
 		if !entry.Type().IsRegular() {
 			return nil
 		}
+		// Asking again tells the folder that this file, of all that were listed, is one that counts.
+		if _, err := f.folder.Kind(path.Join(base, match)); err != nil {
+			return err
+		}
 		name, err := filepath.Rel(f.folder.Abs(start), f.folder.Abs(path.Join(base, match)))
 		names = append(names, cty.StringVal(filepath.ToSlash(name)))
 		return err

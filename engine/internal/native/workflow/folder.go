@@ -100,6 +100,10 @@ func displayName(name string) string {
 
 // open reads a file that the command line names.
 func (r *Run) open(name string) (data []byte, diags hcl.Diagnostics) {
+	// A pipe can be read only once.
+	if data, ok := r.opened[displayName(name)]; ok && (name == stdinName || isDevice(name)) {
+		return data, nil
+	}
 	var err error
 	if name == stdinName {
 		r.Input = false

@@ -24,6 +24,9 @@ type Options struct {
 	Destroy, RefreshOnly       bool
 	Packs, PluginDirs          []string
 
+	WithState, WithVariables bool
+	Port                     int
+
 	Input, AutoApprove, Refresh, Lock bool
 	Parallelism                       int
 	LockTimeout                       time.Duration

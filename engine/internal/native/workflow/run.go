@@ -38,6 +38,8 @@ type Run struct {
 	shown   *view.View
 	// opened has the files that were read without the folder, for the excerpts of diagnostics.
 	opened map[string][]byte
+	// watch is told of the state's file before it is read.
+	watch func(path string)
 	// pending are the diagnostics that have not been printed.
 	pending      hcl.Diagnostics
 	failed       bool
@@ -46,7 +48,7 @@ type Run struct {
 
 // NewRun starts with the default options.
 func NewRun(version string) *Run {
-	return &Run{Options: defaultOptions(), version: version, stdin: bufio.NewReader(os.Stdin), opened: map[string][]byte{}}
+	return &Run{Options: defaultOptions(), version: version, stdin: bufio.NewReader(os.Stdin), opened: map[string][]byte{}, watch: func(string) {}}
 }
 
 // FoundChanges reports whether a plan was made that is not empty.

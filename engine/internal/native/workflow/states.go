@@ -15,16 +15,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
-// findBackend loads no more than the root module. Its other faults are left to whoever loads the rest.
-func (r *Run) findBackend() (*statestore.Backend, *config.Module, bool) {
-	root, diags := config.LoadRoot(r.folder, r.previewer.Parser())
-	if root == nil {
-		return nil, nil, r.ok(diags)
-	}
-	backend, diags := statestore.FindBackend(root.Backend)
-	return backend, root, r.ok(diags)
-}
-
 // readOffline gives the state for a command that takes no lock and opens no connection.
 func (r *Run) readOffline(ctx context.Context) (*state.State, bool) {
 	stored, ok := r.stateOffline(ctx)
@@ -37,8 +27,10 @@ func (r *Run) stateOffline(ctx context.Context) (stored *preview.StateFile, ok b
 		stored.Parsed, ok = r.readNamed(ctx)
 		return stored, ok
 	}
-	backend, _, ok := r.findBackend()
-	if !ok {
+	// What is wrong with the root module is reported when the plan loads it.
+	root, _ := config.LoadRoot(r.folder, r.previewer.Parser())
+	backend, diags := statestore.FindBackend(cmp.Or(root, &config.Module{}).Backend)
+	if !r.ok(diags) {
 		return stored, false
 	}
 	location, diags := backend.Offline(r.workspace)
@@ -78,14 +70,20 @@ func (r *Run) readNamed(ctx context.Context) (*state.State, bool) {
 }
 
 func (r *Run) read(ctx context.Context, location *statestore.Location) (*state.State, bool) {
+	r.watch(location.Name)
 	stored, diags := location.Read(ctx)
 	r.opened[location.Name] = location.Bytes()
 	return stored, r.ok(diags)
 }
 
 func (r *Run) locate(ctx context.Context) (*statestore.Location, *config.Module, bool) {
-	backend, root, ok := r.findBackend()
-	if !ok {
+	// The root module's other faults are left to whoever loads the rest.
+	root, diags := config.LoadRoot(r.folder, r.previewer.Parser())
+	if root == nil {
+		return nil, nil, r.ok(diags)
+	}
+	backend, diags := statestore.FindBackend(root.Backend)
+	if !r.ok(diags) {
 		return nil, nil, false
 	}
 	location, diags := backend.Locate(ctx, r.workspace, r.State)

@@ -1,0 +1,96 @@
+// Package bundle writes the zip that the page and an embed open: one folder with files and the options
+// to preview them with.
+package bundle
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	manifestName    = ".planlens.json"
+	manifestVersion = 1
+)
+
+// Settings are the page's options. Their paths are like those of Bundle.Files.
+type Settings struct {
+	Root        string            `json:"root"`
+	State       string            `json:"state,omitempty"`
+	Workspace   string            `json:"workspace,omitempty"`
+	Mode        string            `json:"mode,omitempty"`
+	VarFiles    []string          `json:"varFiles,omitempty"`
+	Vars        map[string]string `json:"vars,omitempty"`
+	UnknownVars bool              `json:"unknownVars,omitempty"`
+	Targets     []string          `json:"targets,omitempty"`
+	Excludes    []string          `json:"excludes,omitempty"`
+	Replace     []string          `json:"replace,omitempty"`
+}
+
+// Bundle is what a preview needs.
+type Bundle struct {
+	Settings
+	// Files go by their paths within one file system.
+	Files map[string][]byte
+}
+
+// Zip starts at the lowest folder that holds everything. The same bundle gives the same bytes.
+func (b *Bundle) Zip() ([]byte, error) {
+	top := b.top()
+	within := func(name string) string {
+		if top == "." {
+			return name
+		}
+		return strings.TrimPrefix(strings.TrimPrefix(name, top), "/")
+	}
+	settings := b.Settings
+	settings.Root, settings.State, settings.VarFiles = within(b.Root), within(b.State), nil
+	for _, name := range b.VarFiles {
+		settings.VarFiles = append(settings.VarFiles, within(name))
+	}
+	manifest, err := json.Marshal(map[string]any{"version": manifestVersion, "settings": settings})
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string][]byte{}
+	for name, content := range b.Files {
+		entries[within(name)] = content
+	}
+	entries[manifestName] = manifest
+	if top == "." {
+		return archive("root", entries)
+	}
+	return archive(path.Base(top), entries)
+}
+
+func (b *Bundle) top() string {
+	top := b.Root
+	for name := range b.Files {
+		for top != "." && !strings.HasPrefix(name, top+"/") {
+			top = path.Dir(top)
+		}
+	}
+	return top
+}
+
+func archive(folder string, entries map[string][]byte) ([]byte, error) {
+	earliest := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+	var out bytes.Buffer
+	writer := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry, err := writer.CreateHeader(&zip.FileHeader{Name: folder + "/" + name, Method: zip.Deflate, Modified: earliest})
+		if err == nil {
+			_, err = entry.Write(entries[name])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := writer.Close()
+	return out.Bytes(), err
+}
