@@ -90,10 +90,14 @@ func newFlagSet(name string) *flag.FlagSet {
 	return flags
 }
 
-func (c command) execute(run *workflow.Run, folder string, args []string) hcl.Diagnostics {
+func (c command) prepare(run *workflow.Run) (*flag.FlagSet, action) {
 	flags := newFlagSet(c.name)
 	flags.BoolVar(&run.NoColor, "no-color", false, "print no colour, as when NO_COLOR is set")
-	act := c.declare(flags, run)
+	return flags, c.declare(flags, run)
+}
+
+func (c command) execute(run *workflow.Run, folder string, args []string) hcl.Diagnostics {
+	flags, act := c.prepare(run)
 	argument, err := c.parse(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
 		return run.Print(c.help(flags))
