@@ -7,6 +7,7 @@ package statestore
 import (
 	"bytes"
 	"context"
+	"os"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -80,7 +81,11 @@ func (l *Location) parse(ctx context.Context) (_ *state.State, diags hcl.Diagnos
 	if l.text == nil {
 		return state.New(), nil
 	}
-	return state.Parse(l.Name, l.text)
+	stored, diags := state.Parse(l.Name, l.text)
+	if backup, err := os.Stat(l.Name + ".backup"); len(l.text) == 0 && err == nil && backup.Size() > 0 {
+		diags[0].Detail += " A run of another tool that is killed can leave it so; " + l.Name + ".backup has an earlier state."
+	}
+	return stored, diags
 }
 
 // Exists reports whether the last read found a state.

@@ -91,11 +91,26 @@ func (r *Run) planLive(ctx context.Context, request plan.Request, stored *state.
 	return &saved.Plan{Plan: planned, Providers: host.Versions()}
 }
 
-// deliver prints a new plan, and writes the files that the flags ask for. The plan file comes last, so
-// that a run that fails leaves none.
+// deliver saves a new plan if -out asks for that, and prints it.
 func (r *Run) deliver(made *saved.Plan) hcl.Diagnostics {
 	r.foundChanges = made.HasChanges()
-	if !r.display(filepath.Base(r.folder.Place().Dir), &planfile.File{Kind: planfile.SavedPlan, Plan: made.Plan}) || r.Out == "" {
+	if diags := r.save(made); diags.HasErrors() {
+		return diags
+	}
+	switch {
+	case !r.display(filepath.Base(r.folder.Place().Dir), &planfile.File{Kind: planfile.SavedPlan, Plan: made.Plan}):
+		// A run that fails leaves no plan to apply.
+		return removeUnlessInput("-out", r.Out, nil)
+	case r.Out == "" || r.JSON || r.Markdown:
+		return nil
+	case made.Preview:
+		return r.Print("\nSaved the preview to " + view.Clean(r.Out) + ". It can be shown, but not applied.\n")
+	}
+	return r.Print("\nSaved the plan to " + view.Clean(r.Out) + ". Give that file to \"planlens apply\" to make exactly these changes.\n")
+}
+
+func (r *Run) save(made *saved.Plan) hcl.Diagnostics {
+	if r.Out == "" {
 		return nil
 	}
 	var err error
@@ -107,11 +122,5 @@ func (r *Run) deliver(made *saved.Plan) hcl.Diagnostics {
 	if err != nil {
 		return failure("The plan cannot be saved", err)
 	}
-	if diags := writeDestination(r.Out, data); diags.HasErrors() || r.JSON || r.Markdown {
-		return diags
-	}
-	if made.Preview {
-		return r.Print("\nSaved the preview to " + view.Clean(r.Out) + ". It can be shown, but not applied.\n")
-	}
-	return r.Print("\nSaved the plan to " + view.Clean(r.Out) + ". Give that file to \"planlens apply\" to make exactly these changes.\n")
+	return writeDestination(r.Out, data)
 }

@@ -70,6 +70,9 @@ func (r *Run) readNamed(ctx context.Context) (*state.State, bool) {
 }
 
 func (r *Run) read(ctx context.Context, location *statestore.Location) (*state.State, bool) {
+	if !r.ok(r.clearDestinations(location.Files()...)) {
+		return nil, false
+	}
 	r.watch(location.Name)
 	stored, diags := location.Read(ctx)
 	r.opened[location.Name] = location.Bytes()
