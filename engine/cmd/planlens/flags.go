@@ -30,6 +30,7 @@ func declarePlanning(flags *flag.FlagSet, run *workflow.Run, stateUsage string) 
 	}
 	flags.Func("var", "set a variable, as `NAME=VALUE` (repeats)", variable(false))
 	flags.Func("var-file", "read variables from `FILE` (repeats)", variable(true))
+	flags.Func("limits", "multiply each limit on size and work by `N`", workflow.RaiseLimits)
 	flags.BoolVar(&run.Input, "input", run.Input, "fail rather than ask for anything")
 	flags.StringVar(&run.State, "state", "", stateUsage)
 	repeated(flags, &run.Targets, "target", "plan only `ADDRESS` and what it needs")
@@ -88,9 +89,10 @@ func declareApplying(flags *flag.FlagSet, run *workflow.Run) {
 func declareWithoutState(flags *flag.FlagSet, run *workflow.Run) {
 	flags.StringVar(&run.Base, "base", "", "compare with the root module in `DIR` rather than with a state")
 	flags.StringVar(&run.BaseRef, "base-ref", "", "compare with the Git revision `REF` rather than with a state")
-	declareUnknownVars(flags, run)
+	declareReading(flags, run)
 }
 
-func declareUnknownVars(flags *flag.FlagSet, run *workflow.Run) {
+func declareReading(flags *flag.FlagSet, run *workflow.Run) {
+	repeated(flags, &run.AllowedPaths, "allow-path", "let the configuration read `PATH`, which is outside its repository")
 	flags.BoolVar(&run.UnknownVars, "unknown-vars", false, "take a required variable that is not set as not known")
 }

@@ -13,7 +13,7 @@ var serveCommand = command{
 	examples: []string{"planlens serve", "planlens serve -var-file=prod.tfvars envs/prod"},
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
-		declareUnknownVars(flags, run)
+		declareReading(flags, run)
 		declareModes(flags, run)
 		declarePacks(flags, run)
 		flags.IntVar(&run.Port, "port", 0, "listen on port `N` rather than any free one")
@@ -27,7 +27,7 @@ var bundleCommand = command{
 	examples: []string{"planlens bundle -out=example.zip", "planlens bundle -out=review.zip -with-state -with-tfvars"},
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
-		declareUnknownVars(flags, run)
+		declareReading(flags, run)
 		declareModes(flags, run)
 		declarePacks(flags, run)
 		flags.StringVar(&run.Out, "out", "", "write the zip to `FILE`")

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // decoder reads declarations and collects what is wrong with them, so that one run reports it all.
@@ -65,7 +66,7 @@ func (d *decoder) constant(expr hcl.Expression, ty cty.Type) cty.Value {
 	if expr == nil {
 		return cty.NullVal(ty)
 	}
-	value, diags := expr.Value(nil)
+	value, diags := meter.Value(expr, nil)
 	if d.add(diags); diags.HasErrors() {
 		return cty.NullVal(ty)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Variables are the sources of the root module's values, beside the tfvars files that load unasked.
@@ -148,7 +149,7 @@ func (l *loader) readVariableFile(module *Module, file string, sources map[strin
 			continue
 		}
 		sources[name] = func(*Variable) Input {
-			value, diags := argument.Expr.Value(nil)
+			value, diags := meter.Value(argument.Expr, nil)
 			if l.add(diags); diags.HasErrors() {
 				value = cty.DynamicVal
 			}
@@ -165,7 +166,7 @@ func (l *loader) fromText(origin, text string) inputSource {
 		expr, diags := hclsyntax.ParseExpression([]byte(text), origin, hcl.InitialPos)
 		if !diags.HasErrors() {
 			var value cty.Value
-			if value, diags = expr.Value(nil); !diags.HasErrors() {
+			if value, diags = meter.Value(expr, nil); !diags.HasErrors() {
 				return Input{Value: value, Origin: origin}
 			}
 		}

@@ -14,11 +14,9 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
-
-// maxModuleDepth stops a module that calls itself.
-const maxModuleDepth = 32
 
 // Request says what to load.
 type Request struct {
@@ -47,8 +45,10 @@ type Setting struct {
 type loader struct {
 	decoder
 	*Setting
-	modules   map[string]*Module
-	downloads map[string]download
+	modules    map[string]*Module
+	downloads  map[string]download
+	calls      int
+	isTooLarge bool
 	// passedOver is set if leaveUnknown let an encrypted variable file go unread.
 	leaveUnknown, passedOver bool
 }
@@ -71,7 +71,9 @@ func Load(request Request) (*Tree, hcl.Diagnostics) {
 	}
 	root := &Tree{Module: module, Setting: l.Setting}
 	l.readInputs(module, request.Variables)
-	l.loadChildren(root)
+	if l.loadChildren(root); l.isTooLarge {
+		return nil, l.diags
+	}
 	l.reportNotices()
 	return root, l.diags
 }
@@ -104,7 +106,7 @@ func (l *loader) module(dir string) (*Module, error) {
 	if module, ok := l.modules[dir]; ok {
 		return module, nil
 	}
-	entries, err := l.Folder.List(dir)
+	entries, err := l.Folder.ListModule(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -182,8 +184,16 @@ func (l *loader) loadCalled(child *Tree) (ok bool) {
 			return child.Unavailable != ""
 		}
 	}
-	if child.Parent.isWithin(dir) || len(child.Path.Calls()) > maxModuleDepth {
-		l.fail(at, "Module calls itself", "Calling %s from here never ends: modules nest at most %d deep, and none within itself.", dir, maxModuleDepth)
+	if child.Parent.isWithin(dir) {
+		l.fail(at, "Module calls itself", "This call is already within %s, so it would never end.", dir)
+		return false
+	}
+	l.calls++
+	if diags := limits.Report(cmp.Or(limits.ModuleDepth.Check(len(child.Path.Calls())), limits.ModuleCalls.Check(l.calls)), at); diags != nil {
+		if !l.isTooLarge {
+			l.add(diags)
+		}
+		l.isTooLarge = true
 		return false
 	}
 	module, err := l.module(dir)

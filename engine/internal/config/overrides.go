@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // OverridesFile holds the user's stand-ins for data sources that cannot be read offline.
@@ -66,7 +67,7 @@ func (d *decoder) overrideValues(root *Tree, target addrs.Target, expr hcl.Expre
 	if expr == nil {
 		return Override{}
 	}
-	values, diags := expr.Value(&hcl.EvalContext{Functions: root.functions})
+	values, diags := meter.Value(expr, &hcl.EvalContext{Functions: root.functions})
 	isObject := values.Type().IsObjectType() || values.Type().IsMapType()
 	if d.add(diags); !diags.HasErrors() && (!isObject || values.IsNull() || !values.IsKnown() || values.IsMarked()) {
 		d.fail(expr.Range(), "Invalid override values", `Give an object of attributes, such as { id = "ami-0123" }.`)

@@ -50,6 +50,9 @@ const byteOrderMark = "\uFEFF"
 func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 	defer diag.Recover(&diags, start)
+	if diags := limits.Report(limits.SourceBytes.Check(len(source)), start); diags != nil {
+		return nil, diags
+	}
 	if isGitCrypt(source) {
 		return nil, diag.Error(start, "File is encrypted", "%s is encrypted with git-crypt. Run git-crypt unlock.", name)
 	}
@@ -62,6 +65,9 @@ func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnosti
 			return nil, notUTF8(firstStrayByte(name, source))
 		}
 		text := bytes.TrimPrefix(source, []byte(byteOrderMark))
+		if diags := limits.CheckJSONSyntax(text, start); diags != nil {
+			return nil, diags
+		}
 		file, diags = json.ParseWithStartPos(text, name, hcl.Pos{Line: 1, Column: 1, Byte: len(source) - len(text)})
 	} else if diags = checkDepth(name, source); !diags.HasErrors() {
 		file, diags = hclsyntax.ParseConfig(source, name, hcl.InitialPos)

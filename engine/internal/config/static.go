@@ -9,6 +9,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Static evaluates an expression that must be known before planning, such as a module's source or a
@@ -32,6 +33,7 @@ func (t *Tree) Paths() cty.Value {
 type staticScope struct {
 	known   map[staticName]cty.Value
 	pending []staticName
+	meter   meter.Meter
 }
 
 type staticName struct {
@@ -56,7 +58,7 @@ func (s *staticScope) evaluate(module *Tree, expr hcl.Expression) (cty.Value, hc
 		named[reference.Kind][reference.Name] = value
 	}
 	workspace := cty.ObjectVal(map[string]cty.Value{"workspace": cty.StringVal(module.Workspace)})
-	return expr.Value(&hcl.EvalContext{Functions: module.functions, Variables: map[string]cty.Value{
+	return s.meter.Value(expr, &hcl.EvalContext{Functions: module.functions, Variables: map[string]cty.Value{
 		"var": cty.ObjectVal(named[addrs.ToVariable]), "local": cty.ObjectVal(named[addrs.ToLocal]),
 		"path": module.Paths(), "terraform": workspace, "tofu": workspace,
 	}})

@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Variable is a variable block.
@@ -121,7 +122,7 @@ func readsVariable(expr hcl.Expression, name string) bool {
 
 func (d *decoder) setDefault(variable *Variable) {
 	expr := variable.DefaultExpr
-	value, diags := expr.Value(nil)
+	value, diags := meter.Value(expr, nil)
 	variable.Default = cty.DynamicVal
 	if d.add(diags); diags.HasErrors() {
 		return

@@ -32,13 +32,13 @@ func (w *walk) evaluateBlind(node *Node, modules []*Module) hcl.Diagnostics {
 	}
 	blind.Variables["local"] = cty.ObjectVal(locals)
 	if node.resource != nil {
-		_, diags := decodeBody(node.resource.Body, blind)
+		_, diags := (&frame{context: blind, meter: w.Graph.meter}).decode(node.resource.Body)
 		return diags
 	}
 	var diags hcl.Diagnostics
 	for _, use := range node.uses {
 		if len(use.Iterators) == 0 {
-			_, moreDiags := use.Expr.Value(blind)
+			_, moreDiags := w.Graph.meter.Value(use.Expr, blind)
 			diags = append(diags, moreDiags...)
 		}
 	}

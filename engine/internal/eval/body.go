@@ -15,14 +15,14 @@ import (
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
-// decodeBody evaluates a body into an object of its schema's type. Each written argument gets the marks,
+// decode evaluates a body into an object of its schema's type. Each written argument gets the marks,
 // which are those of the collections that the dynamic blocks around it repeat over.
-func decodeBody(body *config.Bound, context *hcl.EvalContext, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
+func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	values := map[string]cty.Value{}
 	maps.Copy(values, body.Schema.Empty().AsValueMap())
 	for name, argument := range body.Arguments {
-		value, moreDiags := decodeArgument(argument, body.Schema.Attributes[name], context)
+		value, moreDiags := f.decodeArgument(argument, body.Schema.Attributes[name])
 		values[name], diags = value.WithMarks(marked...), append(diags, moreDiags...)
 	}
 	written := map[string]*blockList{}
@@ -30,7 +30,7 @@ func decodeBody(body *config.Bound, context *hcl.EvalContext, marked ...cty.Valu
 		if written[block.Type] == nil {
 			written[block.Type] = &blockList{nested: block.Nested}
 		}
-		diags = append(diags, written[block.Type].add(block, context, marked)...)
+		diags = append(diags, written[block.Type].add(block, f, marked)...)
 	}
 	if diags.HasErrors() {
 		return cty.UnknownVal(body.Schema.Type()), diags
@@ -49,21 +49,21 @@ func decodeBody(body *config.Bound, context *hcl.EvalContext, marked ...cty.Valu
 	return cty.ObjectVal(values), diags
 }
 
-func decodeArgument(argument *hcl.Attribute, attribute *schema.Attribute, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	value, diags := argument.Expr.Value(context)
+func (f *frame) decodeArgument(argument *hcl.Attribute, attribute *schema.Attribute) (cty.Value, hcl.Diagnostics) {
+	value, diags := f.meter.Value(argument.Expr, f.context)
 	if diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}
 	value, err := funcs.Convert(value, attribute.ConfigType())
 	if inner, ok := errors.AsType[cty.PathError](err); ok {
 		path := append(cty.GetAttrPath(argument.Name), inner.Path...)
-		return cty.DynamicVal, about(argument.Expr, context, "Incorrect attribute value type", "The value of %s does not fit: %s.", addrs.FormatPath(path), err)
+		return cty.DynamicVal, about(argument.Expr, f.context, "Incorrect attribute value type", "The value of %s does not fit: %s.", addrs.FormatPath(path), err)
 	}
 	if err != nil {
-		return cty.DynamicVal, about(argument.Expr, context, "Incorrect attribute value type", "The value of %s does not fit: %s.", argument.Name, err)
+		return cty.DynamicVal, about(argument.Expr, f.context, "Incorrect attribute value type", "The value of %s does not fit: %s.", argument.Name, err)
 	}
 	if attribute.Required && value.IsNull() {
-		return value, about(argument.Expr, context, "Missing required argument", "%q is required, but its value is null.", argument.Name)
+		return value, about(argument.Expr, f.context, "Missing required argument", "%q is required, but its value is null.", argument.Name)
 	}
 	return value, diags
 }
@@ -86,26 +86,29 @@ type blockList struct {
 	marks     []cty.ValueMarks
 }
 
-func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext, outer []cty.ValueMarks) hcl.Diagnostics {
+func (l *blockList) add(block *config.BoundBlock, f *frame, outer []cty.ValueMarks) hcl.Diagnostics {
 	if block.ForEach == nil {
-		return l.addOne(block, context, outer)
+		return l.addOne(block, f, outer)
 	}
-	collection, diags := block.ForEach.Value(context)
+	collection, diags := f.meter.Value(block.ForEach, f.context)
 	collection, marked := collection.Unmark()
 	switch {
 	case diags.HasErrors():
 		return diags
 	case collection.IsNull():
-		return about(block.ForEach, context, "Invalid dynamic for_each value", "for_each is null. For no blocks, give an empty list.")
+		return about(block.ForEach, f.context, "Invalid dynamic for_each value", "for_each is null. For no blocks, give an empty list.")
 	case !collection.CanIterateElements() && collection.Type() != cty.DynamicPseudoType:
-		return about(block.ForEach, context, "Invalid dynamic for_each value", "for_each needs a collection, not a %s.", collection.Type().FriendlyName())
+		return about(block.ForEach, f.context, "Invalid dynamic for_each value", "for_each needs a collection, not a %s.", collection.Type().FriendlyName())
 	case !collection.IsKnown():
 		l.isUnknown, l.marks = true, append(l.marks, marked)
-		_, diags = decodeBody(block.Body, iterating(context, block, cty.DynamicVal, cty.DynamicVal))
+		_, diags = f.iterating(block, cty.DynamicVal, cty.DynamicVal).decode(block.Body)
+		return diags
+	}
+	if diags := f.meter.AddBlocks(collection.LengthInt(), block.ForEach.Range()); diags != nil {
 		return diags
 	}
 	for key, value := range collection.Elements() {
-		inner := iterating(context, block, key.WithMarks(marked), value.WithMarks(marked))
+		inner := f.iterating(block, key.WithMarks(marked), value.WithMarks(marked))
 		if diags = l.addOne(block, inner, append(slices.Clip(outer), marked)); diags.HasErrors() {
 			return diags
 		}
@@ -113,25 +116,26 @@ func (l *blockList) add(block *config.BoundBlock, context *hcl.EvalContext, oute
 	return diags
 }
 
-func iterating(context *hcl.EvalContext, block *config.BoundBlock, key, value cty.Value) *hcl.EvalContext {
-	inner := context.NewChild()
-	inner.Variables = map[string]cty.Value{block.Iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
-	return inner
+func (f *frame) iterating(block *config.BoundBlock, key, value cty.Value) *frame {
+	inner := *f
+	inner.context = f.context.NewChild()
+	inner.context.Variables = map[string]cty.Value{block.Iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
+	return &inner
 }
 
-func (l *blockList) addOne(block *config.BoundBlock, context *hcl.EvalContext, marked []cty.ValueMarks) hcl.Diagnostics {
-	object, diags := decodeBody(block.Body, context, marked...)
+func (l *blockList) addOne(block *config.BoundBlock, f *frame, marked []cty.ValueMarks) hcl.Diagnostics {
+	object, diags := f.decode(block.Body, marked...)
 	l.objects, l.places = append(l.objects, object), append(l.places, block.Body.Range)
 	if block.Label == nil || diags.HasErrors() {
 		return diags
 	}
-	label, diags := block.Label.Value(context)
+	label, diags := f.meter.Value(block.Label, f.context)
 	if diags.HasErrors() {
 		return diags
 	}
 	label, err := funcs.Convert(label, cty.String)
 	if err != nil || !label.IsKnown() || label.IsNull() || label.IsMarked() || slices.Contains(l.labels, label.AsString()) {
-		return about(block.Label, context, "Invalid block label", "Each %s block needs a label of its own that is known and not sensitive.", block.Type)
+		return about(block.Label, f.context, "Invalid block label", "Each %s block needs a label of its own that is known and not sensitive.", block.Type)
 	}
 	l.labels = append(l.labels, label.AsString())
 	return nil

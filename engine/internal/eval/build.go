@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -20,6 +21,7 @@ type Sources struct {
 	Providers map[addrs.Provider]provider.Provider
 	// Functions is the table of built-in functions. Build adds the providers' functions to it.
 	Functions map[string]function.Function
+	Meter     *meter.Meter
 	// Offline is set if providers may have functions that cannot be run here.
 	Offline bool
 }
@@ -40,6 +42,7 @@ func Build(sources Sources) (*Graph, hcl.Diagnostics) {
 		Config:        sources.Config,
 		functions:     sources.Functions,
 		providers:     sources.Providers,
+		meter:         sources.Meter,
 		declared:      map[*config.Tree]map[symbol]*Node{},
 		resources:     map[addrs.ConfigResource]*Resource{},
 		providerNodes: map[addrs.ProviderConfig]*Node{},

@@ -13,8 +13,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/limits"
 )
 
-var maxInstances = limits.Limit{Name: "the instances of one block", Max: 1_000_000, Unit: "instances"}
-
 // expansion is the instances of a block in one module instance.
 type expansion struct {
 	keys   []addrs.Key
@@ -38,7 +36,12 @@ func (e expansion) scope(module *Module, key addrs.Key) Scope {
 	return scope
 }
 
-func (f *frame) expand(repetition config.Repetition) (expansion, hcl.Diagnostics) {
+func (f *frame) expand(repetition config.Repetition, block hcl.Range) (expansion, hcl.Diagnostics) {
+	expanded, diags := f.instancesOf(repetition)
+	return expanded, append(diags, f.meter.AddInstances(len(expanded.keys), block)...)
+}
+
+func (f *frame) instancesOf(repetition config.Repetition) (expansion, hcl.Diagnostics) {
 	expr := repetition.Expr()
 	if expr == nil {
 		return expansion{keys: []addrs.Key{nil}}, nil
@@ -103,7 +106,7 @@ func expandCount(value cty.Value) (expansion, string) {
 	if !isWhole || count < 0 {
 		return expansion{}, "must be a whole number, zero or more."
 	}
-	if err := maxInstances.Check(int(count)); err != nil {
+	if err := limits.Instances.Check(int(count)); err != nil {
 		return expansion{}, "is too large: " + err.Error() + "."
 	}
 	keys := make([]addrs.Key, count)

@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // frame holds the values that some references see in one module instance, and no others.
@@ -17,6 +18,7 @@ type frame struct {
 	module  *Module
 	refs    []reference
 	context *hcl.EvalContext
+	meter   *meter.Meter
 	// doubts has an entry for each declaration whose value holds an unknown that is not readable offline.
 	doubts    map[symbol]string
 	eachDoubt string
@@ -44,7 +46,7 @@ func (m *Module) sharedFrame(node *Node) *frame {
 }
 
 func (m *Module) newFrame(refs []reference) *frame {
-	f := &frame{module: m, refs: refs}
+	f := &frame{module: m, refs: refs, meter: m.result.Graph.meter}
 	bySymbol := map[symbol][]reference{}
 	for _, ref := range refs {
 		if !ref.onlyWaits {
@@ -176,7 +178,7 @@ func (f *frame) within(scope Scope) *frame {
 func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagnostics) {
 	evaluated.value = cty.DynamicVal
 	defer diag.Recover(&diags, expr.Range())
-	value, diags := expr.Value(f.context)
+	value, diags := f.meter.Value(expr, f.context)
 	if diags.HasErrors() {
 		return evaluated, diags
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -18,6 +19,7 @@ import (
 type Graph struct {
 	Config *config.Tree
 
+	meter     *meter.Meter
 	functions map[string]function.Function
 	// offlineFunctions names the functions that give unknown because they cannot be run.
 	offlineFunctions []string

@@ -55,7 +55,7 @@ type Instance struct {
 // Config evaluates the block's body. The value carries marks, ephemeral ones only in write-only arguments.
 func (i *Instance) Config() (value cty.Value, diags hcl.Diagnostics) {
 	defer diag.Recover(&diags, i.Block.Config.Range)
-	value, diags = decodeBody(i.Block.Body, i.frame.context)
+	value, diags = i.frame.decode(i.Block.Body)
 	if diags.HasErrors() || i.Addr.Resource.Mode == addrs.Ephemeral || !value.HasMarkDeep(marks.Ephemeral) {
 		return value, diags
 	}
@@ -108,7 +108,7 @@ func (i *Instance) Place(diags hcl.Diagnostics) hcl.Diagnostics {
 // resource resolves a block's instances in one module instance.
 func (w *walk) resource(block *Resource, module *Module) hcl.Diagnostics {
 	seen := module.frame(block.Node)
-	expanded, diags := seen.expand(block.Config.Repetition)
+	expanded, diags := seen.expand(block.Config.Repetition, block.Config.Range)
 	if diags.HasErrors() {
 		return diags
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // Module is one instance of a module, with the values that a walk has worked out in it.
@@ -162,7 +163,7 @@ func collect(repetition config.Repetition, objects map[addrs.Key]cty.Value, ty c
 	case repetition.Count != nil:
 		var elements []cty.Value
 		for key, object := range objects {
-			if index, ok := key.(addrs.IntKey); ok && index >= 0 && maxInstances.Check(int(index)) == nil {
+			if index, ok := key.(addrs.IntKey); ok && index >= 0 && limits.Instances.Check(int(index)) == nil {
 				for len(elements) <= int(index) {
 					elements = append(elements, cty.UnknownVal(ty))
 				}

@@ -77,12 +77,12 @@ func (g *Graph) Describe(addr addrs.Provider, name provider.TypeName) (*provider
 }
 
 func (w *walk) configure(addr addrs.ProviderConfig, answering provider.Provider, body *config.Bound, repetition config.Repetition, seen *frame) hcl.Diagnostics {
-	expanded, diags := seen.expand(repetition)
+	expanded, diags := seen.expand(repetition, body.Range)
 	if expanded.doubt != "" {
 		return diag.Error(repetition.ForEach.Range(), "Invalid for_each argument", "A provider's instances must be known before planning, but these depend on %s.", expanded.doubt)
 	}
 	for _, key := range expanded.keys {
-		value, moreDiags := decodeBody(body, seen.within(expanded.scope(seen.module, key)).context)
+		value, moreDiags := seen.within(expanded.scope(seen.module, key)).decode(body)
 		if diags = append(diags, moreDiags...); diags.HasErrors() {
 			break
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Scope evaluates any expression as if it stood in one instance of a block. Whatever the walk has not
@@ -54,7 +55,7 @@ func (s Scope) Context(exprs ...hcl.Expression) *hcl.EvalContext {
 // Decode evaluates a body into an object.
 func (s Scope) Decode(body *config.Bound) (value cty.Value, diags hcl.Diagnostics) {
 	defer diag.Recover(&diags, body.Range)
-	return decodeBody(body, s.frame(body.Uses()...).context)
+	return s.frame(body.Uses()...).decode(body)
 }
 
 func (s Scope) frame(uses ...config.Use) *frame {
@@ -73,7 +74,10 @@ func (s Scope) frame(uses ...config.Use) *frame {
 			}
 		}
 	}
-	return s.Module.newFrame(refs).within(s)
+	seen := s.Module.newFrame(refs).within(s)
+	// What is asked after the walk, however often, does not come out of the walk's budget.
+	seen.meter = &meter.Meter{}
+	return seen
 }
 
 // DetachedScope is that of an instance which need not be declared any more: its module's other

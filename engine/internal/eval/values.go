@@ -16,7 +16,7 @@ import (
 
 // call makes the instances of a called module.
 func (w *walk) call(node *Node, child *config.Tree, caller *Module) hcl.Diagnostics {
-	expanded, diags := caller.frame(node).expand(child.Call.Repetition)
+	expanded, diags := caller.frame(node).expand(child.Call.Repetition, child.Call.Range)
 	if diags.HasErrors() {
 		return diags
 	}

@@ -43,6 +43,8 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		doubtfulImports: map[addrs.ConfigResource]*Import{},
 		checks:          map[*Node]map[checked]CheckInstance{},
 	}, ctx}
+	// Templates that are rendered again to explain a plan start afresh, as does another walk.
+	defer g.meter.Reset()
 	w.Root = w.newModule(nil, g.Config, Scope{})
 	nodes, diags := g.order()
 	if diags.HasErrors() && options.Applying {

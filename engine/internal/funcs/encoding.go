@@ -59,7 +59,7 @@ func base64Gunzip(text string) (string, error) {
 		return "", fmt.Errorf("the decoded bytes are not gzip: %w", err)
 	}
 	var plain strings.Builder
-	if _, err := io.Copy(&plain, io.LimitReader(reader, int64(limits.ValueBytes.Max)+1)); err != nil {
+	if _, err := io.Copy(&plain, io.LimitReader(reader, int64(limits.ValueBytes.Most())+1)); err != nil {
 		return "", fmt.Errorf("the gzip data is damaged: %w", err)
 	}
 	return plain.String(), limits.ValueBytes.Check(plain.Len())

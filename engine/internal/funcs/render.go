@@ -10,12 +10,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // renderer holds templatefile and templatestring as they are at one depth of nesting.
 type renderer struct {
 	files files
 	table map[string]function.Function
+	meter *meter.Meter
 	depth int
 	// nested is shared by all templates within the outermost one. It is nil at depth 0.
 	nested *nesting
@@ -99,9 +101,9 @@ func (r *renderer) render(template *Template, vars cty.Value) (cty.Value, error)
 	if template.nests {
 		scope = scope.NewChild()
 		scope.Functions = map[string]function.Function{}
-		register(scope.Functions, (&renderer{r.files, r.table, r.depth + 1, cmp.Or(r.nested, new(nesting))}).functions())
+		register(scope.Functions, (&renderer{r.files, r.table, r.meter, r.depth + 1, cmp.Or(r.nested, new(nesting))}).functions())
 	}
-	result, diags := template.Expr.Value(scope)
+	result, diags := r.meter.Value(template.Expr, scope)
 	if !diags.HasErrors() {
 		return result, nil
 	}

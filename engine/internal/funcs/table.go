@@ -3,6 +3,7 @@
 package funcs
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -23,6 +25,8 @@ type Env struct {
 	PlanTime time.Time
 	// Applying is nil while planning, and timestamp, uuid and bcrypt are then unknown.
 	Applying *Impure
+	// Meter pays for the templates that are rendered. If it is nil, the table has one of its own.
+	Meter *meter.Meter
 }
 
 // Impure is where the functions that differ on each call get their results.
@@ -38,7 +42,7 @@ func Table(env Env) map[string]function.Function {
 	files := files{env.Folder}
 	register(table, files.functions())
 	register(table, impureFunctions(env))
-	register(table, (&renderer{files: files, table: table}).functions())
+	register(table, (&renderer{files: files, table: table, meter: cmp.Or(env.Meter, &meter.Meter{})}).functions())
 	return table
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -74,7 +75,7 @@ func (t *Template) Render(vars map[string]cty.Value, functions map[string]functi
 	if diags := t.missing(vars); diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}
-	return t.Expr.Value(t.Scope(vars, functions))
+	return meter.Value(t.Expr, t.Scope(vars, functions))
 }
 
 // missing reports each name that vars lacks, even in a branch that is not taken.

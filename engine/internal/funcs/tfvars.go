@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // TerraformProvider gives the functions of the built-in terraform provider, by their names within it.
@@ -52,7 +53,7 @@ func decodeTfvars(content cty.Value) (cty.Value, error) {
 	attributes, diags := file.Body.JustAttributes()
 	values := make(map[string]cty.Value, len(attributes))
 	for name, attribute := range attributes {
-		value, more := attribute.Expr.Value(nil)
+		value, more := meter.Value(attribute.Expr, nil)
 		values[name], diags = value, append(diags, more...)
 	}
 	if diags.HasErrors() {

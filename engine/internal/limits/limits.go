@@ -14,7 +14,7 @@ type Limit struct {
 
 // Check gives an ExceededError if the amount is past the limit.
 func (l Limit) Check(amount int) error {
-	if amount > l.Max {
+	if amount > l.Most() {
 		return ExceededError{l}
 	}
 	return nil
@@ -26,7 +26,7 @@ func (l Limit) CheckProduct(amounts ...int) error {
 	for _, amount := range amounts {
 		product *= float64(amount)
 	}
-	if product > float64(l.Max) {
+	if product > float64(l.Most()) {
 		return ExceededError{l}
 	}
 	return nil
@@ -37,5 +37,5 @@ func (l Limit) CheckProduct(amounts ...int) error {
 type ExceededError struct{ Limit Limit }
 
 func (e ExceededError) Error() string {
-	return fmt.Sprintf("this is past the limit on %s, which is %d %s", e.Limit.Name, e.Limit.Max, e.Limit.Unit)
+	return fmt.Sprintf("this is past the limit on %s, which is %d %s", e.Limit.Name, e.Limit.Most(), e.Limit.Unit)
 }

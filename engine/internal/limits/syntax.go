@@ -3,8 +3,10 @@ package limits
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,6 +25,38 @@ func (e ExceededError) Diagnostic(at hcl.Range) hcl.Diagnostics {
 		Severity: hcl.DiagError, Summary: "Limit exceeded", Subject: &at, Extra: e,
 		Detail: "T" + e.Error()[1:] + ".",
 	}}
+}
+
+// Report gives the diagnostic for an error that is a limit passed, and nil for any other.
+func Report(err error, at hcl.Range) hcl.Diagnostics {
+	if exceeded, ok := errors.AsType[ExceededError](err); ok {
+		return exceeded.Diagnostic(at)
+	}
+	return nil
+}
+
+// CheckJSONSyntax is CheckSyntax for a file in JSON syntax, whose strings are templates.
+func CheckJSONSyntax(text []byte, file hcl.Range) hcl.Diagnostics {
+	placeOf := func(offset int) hcl.Range {
+		file.Start = hcl.Pos{Line: 1 + bytes.Count(text[:offset], []byte("\n")), Column: 1, Byte: offset}
+		file.End = file.Start
+		return file
+	}
+	if offset, err := CheckJSON(text); err != nil {
+		return Report(err, placeOf(offset))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	// The parser reports whatever ends this loop early.
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if template, ok := token.(string); ok && strings.Contains(template, "{") {
+			tokens, _ := hclsyntax.LexTemplate([]byte(template), file.Filename, hcl.InitialPos)
+			if diags := CheckSyntax(tokens); diags != nil {
+				diags[0].Subject = new(placeOf(int(decoder.InputOffset())))
+				return diags
+			}
+		}
+	}
+	return nil
 }
 
 // CheckSyntax refuses tokens that would take the parser too deep. The lexer survives any depth.

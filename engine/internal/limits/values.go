@@ -34,7 +34,15 @@ func CheckNumber(value cty.Value) error {
 // CheckValue holds a whole value to the limits. Parts that are shared count each time, and the walk
 // ends at the first limit passed, so it is quick even for a value that was doubled thirty times.
 func CheckValue(value cty.Value) error {
-	return new(tally).add(value, 0)
+	_, err := Measure(value)
+	return err
+}
+
+// Measure is CheckValue, and counts the elements that it has walked.
+func Measure(value cty.Value) (elements int, err error) {
+	var counted tally
+	err = counted.add(value, 0)
+	return counted.elements, err
 }
 
 type tally struct{ bytes, elements int }

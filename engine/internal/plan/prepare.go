@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/workdir"
@@ -54,7 +55,8 @@ type Request struct {
 // Prepare loads the configuration, finds its providers and builds its graph. The graph is nil if
 // nothing can be evaluated; with other errors it can still be walked.
 func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics) {
-	functions := funcs.Table(funcs.Env{Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
+	budget := &meter.Meter{}
+	functions := funcs.Table(funcs.Env{Meter: budget, Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
 	root, diags := config.Load(config.Request{
 		Folder: request.Folder, Parser: request.Parser, Variables: request.Variables, Functions: functions,
 		Workspace: cmp.Or(request.Workspace, DefaultWorkspace), AllowEmpty: request.Mode == Destroy || request.MayBeEmpty,
@@ -74,7 +76,7 @@ func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics
 	if ctx.Err() != nil {
 		return nil, append(diags, eval.Interrupted()...)
 	}
-	graph, moreDiags := eval.Build(eval.Sources{Config: root, Providers: providers, Functions: functions, Offline: request.Preview})
+	graph, moreDiags := eval.Build(eval.Sources{Config: root, Providers: providers, Functions: functions, Meter: budget, Offline: request.Preview})
 	return graph, append(diags, moreDiags...)
 }
 

@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // ErrOutside is the cause when a path leaves the files that were given. Whether such a file exists is
@@ -93,6 +95,9 @@ func (f *Folder) holderOf(name string) *Folder {
 	return f
 }
 
+// Files is the file system that the folder reads.
+func (f *Folder) Files() fs.FS { return f.files }
+
 // Place is where the root module stands.
 func (f *Folder) Place() Place { return f.seen.Place }
 
@@ -123,6 +128,9 @@ func (f *Folder) ReadFile(name string) ([]byte, error) {
 		case kind != File:
 			return nil, errors.New("it is not a regular file")
 		}
+		if info, err := fs.Stat(f.files, inside); err == nil && limits.FileBytes.Check(int(info.Size())) != nil {
+			return nil, limits.ExceededError{Limit: limits.FileBytes}
+		}
 		return fs.ReadFile(f.files, inside)
 	})
 }
@@ -151,6 +159,19 @@ func (f *Folder) List(name string) ([]Entry, error) {
 		}
 		return entries, nil
 	})
+}
+
+// Fence is a file system that lets only some paths be read, and may let a called module's be among them.
+type Fence interface{ AdmitModule(name string) }
+
+// ListModule is List for a module's folder.
+func (f *Folder) ListModule(name string) ([]Entry, error) {
+	if fence, ok := f.files.(Fence); ok {
+		if inside, err := f.resolve(name); err == nil {
+			fence.AdmitModule(inside)
+		}
+	}
+	return f.List(name)
 }
 
 func (f *Folder) kindOf(inside string) (Kind, error) {

@@ -30,5 +30,5 @@ func (r *Run) baseFolder(ctx context.Context) (*workdir.Folder, bool) {
 		return nil, r.ok(diag.Error(diag.Nowhere, "The base folder cannot be read", "%s. -base names the root module's folder in the earlier revision.", err))
 	}
 	place.Root = onDisk(dir)
-	return workdir.New(disk{r.folder.Place().Root}, place), true
+	return workdir.New(r.newFence(r.fence.files, dir), place), true
 }

@@ -69,7 +69,7 @@ func (r *Run) gather(stored *state.State) (*bundle.Bundle, error) {
 }
 
 func (r *Run) gatherFiles(gathered *bundle.Bundle) error {
-	read, isInside := r.folder.Snapshot(), r.boundary()
+	read, isInside := r.folder.Snapshot(), r.fence.holds
 	given := r.gatherVariableFiles(gathered, read, isInside)
 	// A file that was only looked for, as by fileset, decides the plan too.
 	for _, name := range slices.Sorted(maps.Keys(read.Kinds)) {
@@ -140,39 +140,4 @@ func (r *Run) winningVariables() map[string]string {
 		}
 	}
 	return texts
-}
-
-// boundary tells whether a file, with its links followed, belongs to the configuration: it is in the
-// same repository or, with no repository, in the folder of one of its modules.
-func (r *Run) boundary() func(name string) bool {
-	folders := []string{realPath(".")}
-	if repository, ok := repositoryOf(folders[0]); ok {
-		folders[0] = repository
-	} else if r.planned != nil {
-		for module := range r.planned.Config.All() {
-			folders = append(folders, realPath(filepath.FromSlash(module.Dir)))
-		}
-	}
-	return func(name string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool {
-			below, err := filepath.Rel(folder, realPath(name))
-			return err == nil && filepath.IsLocal(below)
-		})
-	}
-}
-
-func repositoryOf(folder string) (string, bool) {
-	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			return folder, true
-		}
-	}
-	return "", false
-}
-
-// realPath is absolute and has no link, or is empty if there is no such file.
-func realPath(name string) string {
-	name, _ = filepath.Abs(name)
-	name, _ = filepath.EvalSymlinks(name)
-	return name
 }

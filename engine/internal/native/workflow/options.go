@@ -1,8 +1,10 @@
 package workflow
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/native/apply"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -22,6 +25,7 @@ type Options struct {
 	State, Base, BaseRef       string
 	Targets, Excludes, Replace []string
 	Destroy, RefreshOnly       bool
+	AllowedPaths               []string
 	Packs, PluginDirs          []string
 
 	WithState, WithVariables bool
@@ -112,4 +116,14 @@ func (o *Options) variables() (config.Variables, hcl.Diagnostics) {
 		}
 	}
 	return variables, nil
+}
+
+// RaiseLimits takes the text of -limits.
+func RaiseLimits(text string) error {
+	factor, err := strconv.ParseUint(text, 10, 16)
+	if err != nil || factor == 0 {
+		return errors.New("it must be a whole number from 1 to 65535")
+	}
+	limits.Multiply(int(factor))
+	return nil
 }

@@ -25,6 +25,9 @@ func (r *Run) planOffline(ctx context.Context) bool {
 	if !ok {
 		return false
 	}
+	r.fence = r.newFence(r.folder.Files(), ".")
+	r.folder = workdir.Replay(r.folder.Snapshot(), r.fence)
+	request.Folder = r.folder
 	var stored *preview.StateFile
 	var base *workdir.Folder
 	if r.Base+r.BaseRef != "" {

@@ -33,6 +33,8 @@ type Run struct {
 	workspace string
 	previewer preview.Previewer
 	previewed *preview.Result
+	// fence is set once a preview has begun.
+	fence *fenced
 	// planned is the run's plan, even one that failed, and shown its view.
 	planned *plan.Plan
 	shown   *view.View

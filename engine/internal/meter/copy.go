@@ -1,0 +1,169 @@
+package meter
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
+
+// copier copies one expression.
+type copier struct {
+	*Meter
+	// cost is the steps that it takes to evaluate once what has been copied so far.
+	cost int
+	// builds is set once a collection is put together, which can hold one value many times over.
+	builds bool
+}
+
+// picking are the functions that give back a part of an argument, and so make nothing.
+var picking = []string{"try", "can", "lookup", "element", "coalesce", "coalescelist", "one", "sensitive", "nonsensitive"}
+
+func (c *copier) all(exprs []hclsyntax.Expression) []hclsyntax.Expression {
+	copied := make([]hclsyntax.Expression, len(exprs))
+	for i, expr := range exprs {
+		copied[i] = c.copy(expr)
+	}
+	return copied
+}
+
+func (c *copier) copy(expr hclsyntax.Expression) hclsyntax.Expression {
+	if expr == nil {
+		return nil
+	}
+	c.cost++
+	switch expr := expr.(type) {
+	case *hclsyntax.ForExpr:
+		return c.loop(*expr)
+	case *hclsyntax.FunctionCallExpr:
+		return c.call(*expr)
+	case *hclsyntax.TemplateExpr:
+		return c.template(*expr)
+	case *hclsyntax.BinaryOpExpr:
+		return c.operation(*expr)
+	case *hclsyntax.SplatExpr:
+		return c.splat(*expr)
+	case *hclsyntax.ObjectConsExpr:
+		return c.object(*expr)
+	}
+	return c.copyPlain(expr)
+}
+
+// copyPlain copies the nodes that need no watching themselves.
+func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
+	switch expr := expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		c.builds = true
+		return changed(expr, func(e *hclsyntax.TupleConsExpr) { e.Exprs = c.all(e.Exprs) })
+	case *hclsyntax.ConditionalExpr:
+		return changed(expr, func(e *hclsyntax.ConditionalExpr) {
+			e.Condition, e.TrueResult, e.FalseResult = c.copy(e.Condition), c.copy(e.TrueResult), c.copy(e.FalseResult)
+		})
+	case *hclsyntax.IndexExpr:
+		return changed(expr, func(e *hclsyntax.IndexExpr) { e.Collection, e.Key = c.copy(e.Collection), c.number(e.Key) })
+	case *hclsyntax.RelativeTraversalExpr:
+		return changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) })
+	case *hclsyntax.ParenthesesExpr:
+		return changed(expr, func(e *hclsyntax.ParenthesesExpr) { e.Expression = c.copy(e.Expression) })
+	case *hclsyntax.UnaryOpExpr:
+		return c.watch(changed(expr, func(e *hclsyntax.UnaryOpExpr) { e.Val = c.copy(e.Val) }), limits.CheckNumber)
+	case *hclsyntax.TemplateWrapExpr:
+		return changed(expr, func(e *hclsyntax.TemplateWrapExpr) { e.Wrapped = c.copy(e.Wrapped) })
+	case *hclsyntax.TemplateJoinExpr:
+		return changed(expr, func(e *hclsyntax.TemplateJoinExpr) { e.Tuple = c.copy(e.Tuple) })
+	}
+	return expr
+}
+
+func changed[Node any](node *Node, change func(*Node)) *Node {
+	copied := *node
+	change(&copied)
+	return &copied
+}
+
+func (c *copier) object(expr hclsyntax.ObjectConsExpr) hclsyntax.Expression {
+	c.builds, expr.Items = true, slices.Clone(expr.Items)
+	for i, item := range expr.Items {
+		if key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok {
+			expr.Items[i].KeyExpr = changed(key, func(e *hclsyntax.ObjectConsKeyExpr) { e.Wrapped = c.copy(e.Wrapped) })
+		}
+		expr.Items[i].ValueExpr = c.copy(item.ValueExpr)
+	}
+	return &expr
+}
+
+// loop pays for all its turns before the first.
+func (c *copier) loop(expr hclsyntax.ForExpr) hclsyntax.Expression {
+	body, collection := copier{Meter: c.Meter, cost: stepsPerTurn}, copier{Meter: c.Meter}
+	expr.KeyExpr, expr.ValExpr, expr.CondExpr = body.copy(expr.KeyExpr), body.copy(expr.ValExpr), body.copy(expr.CondExpr)
+	expr.CollExpr = c.watch(collection.copy(expr.CollExpr), func(value cty.Value) error {
+		if collection.builds {
+			// A loop over one item gives it a name, by which the next loop can double it.
+			return errors.Join(c.measure(value), c.spend(lengthOf(value)*body.cost))
+		}
+		return c.spend(lengthOf(value) * body.cost)
+	})
+	c.builds, c.cost = true, c.cost+collection.cost
+	return &expr
+}
+
+func (c *copier) splat(expr hclsyntax.SplatExpr) hclsyntax.Expression {
+	each := copier{Meter: c.Meter}
+	expr.Each = each.copy(expr.Each)
+	expr.Source = c.watch(c.copy(expr.Source), func(value cty.Value) error { return c.spend(lengthOf(value) * each.cost / elementsPerStep) })
+	return &expr
+}
+
+func (c *copier) call(expr hclsyntax.FunctionCallExpr) hclsyntax.Expression {
+	c.cost += stepsPerCall
+	if expr.Name == "convert" && len(expr.Args) == 2 {
+		// The second argument is a type, which is read and not evaluated.
+		expr.Args = []hclsyntax.Expression{c.copy(expr.Args[0]), expr.Args[1]}
+	} else {
+		expr.Args = c.all(expr.Args)
+	}
+	if slices.Contains(picking, expr.Name) {
+		return &expr
+	}
+	return c.watch(&expr, c.produce)
+}
+
+func (c *copier) template(expr hclsyntax.TemplateExpr) hclsyntax.Expression {
+	expr.Parts = c.all(expr.Parts)
+	for i, part := range expr.Parts {
+		literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)
+		if isLiteral && literal.Val.Type() == cty.String {
+			c.cost += len(literal.Val.AsString()) / bytesPerStep
+		} else {
+			expr.Parts[i] = c.watch(part, c.produce)
+		}
+	}
+	return &expr
+}
+
+func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {
+	switch expr.Op {
+	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+		expr.LHS, expr.RHS = c.copy(expr.LHS), c.copy(expr.RHS)
+	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+		expr.LHS, expr.RHS = c.watch(c.copy(expr.LHS), c.produce), c.watch(c.copy(expr.RHS), c.produce)
+	default:
+		expr.LHS, expr.RHS = c.number(expr.LHS), c.number(expr.RHS)
+		return c.watch(&expr, limits.CheckNumber)
+	}
+	return &expr
+}
+
+// number checks a value that is about to be taken as a number, as a string can be.
+func (c *copier) number(expr hclsyntax.Expression) hclsyntax.Expression {
+	return c.watch(c.copy(expr), func(value cty.Value) error {
+		if plain, _ := value.Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() && len(plain.AsString()) < limits.NumberDigits.Max {
+			_, err := limits.ParseNumber(plain.AsString())
+			return err
+		}
+		return limits.CheckNumber(value)
+	})
+}

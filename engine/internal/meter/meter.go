@@ -1,0 +1,175 @@
+// Package meter evaluates expressions within a budget of steps. hcl has no way to stop an evaluation,
+// and in a worker no timer fires during one, so each expression is evaluated as a copy in which the
+// loops, calls and interpolations count what they do.
+package meter
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
+
+// maxDiagnostics keeps a fault in a loop from being reported for each of its turns.
+const maxDiagnostics = 20
+
+// Meter is the budget of one run. The zero value is ready, and it is safe for concurrent use.
+type Meter struct {
+	steps     atomic.Int64
+	instances atomic.Int64
+	// exceeded stays set, because hcl goes on after an error. All that is evaluated then is unknown.
+	exceeded atomic.Pointer[hcl.Diagnostics]
+	copies   sync.Map
+}
+
+// Value evaluates one expression on a budget of its own.
+func Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return new(Meter).Value(expr, context)
+}
+
+// Value evaluates an expression. Once a limit is passed, every call gives the same error.
+func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := m.metered(expr).Value(context)
+	if failure := m.failure(); failure != nil {
+		return cty.DynamicVal, failure
+	}
+	diags = diags[:min(len(diags), maxDiagnostics)]
+	for _, diagnostic := range diags {
+		diagnostic.Expression = originalOf(diagnostic.Expression, expr)
+	}
+	return value, diags
+}
+
+// Reset starts a new budget.
+func (m *Meter) Reset() {
+	m.steps.Store(0)
+	m.instances.Store(0)
+	m.exceeded.Store(nil)
+}
+
+func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
+	native, ok := expr.(hclsyntax.Expression)
+	if !ok {
+		return jsonExpr{expr, m}
+	}
+	switch native.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.LiteralValueExpr:
+		return expr
+	}
+	copied, ok := m.copies.Load(native)
+	if !ok {
+		c := copier{Meter: m}
+		made := c.copy(native)
+		if c.builds {
+			made = m.watch(made, m.measure)
+		}
+		copied, _ = m.copies.LoadOrStore(native, made)
+	}
+	metered, _ := copied.(hcl.Expression)
+	return metered
+}
+
+// AddInstances counts the instances of a block or call. Each brings some steps of its own.
+func (m *Meter) AddInstances(count int, at hcl.Range) hcl.Diagnostics {
+	m.steps.Add(-int64(count) * limits.StepsPerInstance)
+	m.fails(limits.Instances.Check(int(m.instances.Add(int64(count)))), at)
+	return m.failure()
+}
+
+// AddBlocks pays for the blocks that a dynamic block makes.
+func (m *Meter) AddBlocks(count int, at hcl.Range) hcl.Diagnostics {
+	m.fails(m.spend(count*stepsPerBlock), at)
+	return m.failure()
+}
+
+func (m *Meter) failure() hcl.Diagnostics {
+	if exceeded := m.exceeded.Load(); exceeded != nil {
+		return slices.Clone(*exceeded)
+	}
+	return nil
+}
+
+// fails notes a limit that is passed, and reports whether any has been.
+func (m *Meter) fails(err error, at hcl.Range) bool {
+	if exceeded, ok := errors.AsType[limits.ExceededError](err); ok {
+		m.exceeded.CompareAndSwap(nil, new(exceeded.Diagnostic(at)))
+	}
+	return m.exceeded.Load() != nil
+}
+
+func (m *Meter) spend(steps int) error { return limits.Steps.Check(int(m.steps.Add(int64(steps)))) }
+
+// A step is roughly what it takes to evaluate one small node of the syntax.
+const (
+	stepsPerTurn    = 4
+	stepsPerBlock   = 32
+	stepsPerCall    = 6
+	bytesPerStep    = 64
+	elementsPerStep = 4
+)
+
+// measure holds a value to the limits, and pays for its size.
+func (m *Meter) measure(value cty.Value) error {
+	elements, err := limits.Measure(value)
+	return errors.Join(err, m.spend(elements/elementsPerStep))
+}
+
+// produce pays for a value that has just been made, without looking inside its elements.
+func (m *Meter) produce(value cty.Value) error {
+	if plain, _ := value.Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() {
+		return m.spend(len(plain.AsString()) / bytesPerStep)
+	}
+	return errors.Join(limits.CheckNumber(value), m.spend(lengthOf(value)/elementsPerStep))
+}
+
+func lengthOf(value cty.Value) int {
+	if value, _ = value.Unmark(); value.IsKnown() && !value.IsNull() && value.CanIterateElements() {
+		return value.LengthInt()
+	}
+	return 0
+}
+
+// watched is an expression whose value is checked before anything else sees it.
+type watched struct {
+	hclsyntax.Expression
+	meter *Meter
+	check func(cty.Value) error
+}
+
+func (m *Meter) watch(expr hclsyntax.Expression, check func(cty.Value) error) hclsyntax.Expression {
+	return &watched{expr, m, check}
+}
+
+func (w *watched) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if w.meter.exceeded.Load() != nil {
+		return cty.DynamicVal, nil
+	}
+	value, diags := w.Expression.Value(context)
+	if w.meter.fails(w.check(value), w.Range()) {
+		return cty.DynamicVal, nil
+	}
+	return value, diags
+}
+
+// originalOf finds the part of an expression that a part of its copy stands for. Only the original
+// shows all its references, by which the secrets in a diagnostic are found.
+func originalOf(part, whole hcl.Expression) hcl.Expression {
+	native, ok := whole.(hclsyntax.Expression)
+	if !ok || part == nil {
+		return part
+	}
+	at := part.Range()
+	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+		if expr, ok := node.(hclsyntax.Expression); ok && expr.Range() == at {
+			part = expr
+		}
+		return nil
+	})
+	return part
+}
