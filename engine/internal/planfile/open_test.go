@@ -200,7 +200,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{nil, "nothing in it"},
 		{[]byte("Terraform will perform the following actions:"), "neither a plan file"},
-		{[]byte(`{"name":"app","version":"1.0.0"}`), "neither a plan file"},
+		{[]byte(`{"zone":"a.example","version":"1.0.0","serial":7}`), "neither a plan file"},
 		{[]byte(`{"format_version":"1.0","provider_schemas":{}}`), "neither a plan file"},
 		{zipOf(entry("main.tf", "")), "neither a plan file"},
 		{[]byte(`{"@level":"info","@message":"Terraform 1.9.0"}` + "\n{}"), "log of a plan"},

@@ -76,6 +76,8 @@ func (f *File) UseSchemas(ctx context.Context, source provider.Source) {
 			change.Type, change.Before, change.After = ty, conform(change.Before, ty.Schema), conform(change.After, ty.Schema)
 		}
 	}
+	// Decoding a large state takes seconds, and few types have a secret.
+	maps.DeleteFunc(types, func(_ typeKey, ty *provider.Type) bool { return !hasSecret(ty.Schema) })
 	var decoder untyped.Decoder
 	for _, stored := range states {
 		for _, object := range stored.Objects() {
@@ -89,6 +91,16 @@ func (f *File) UseSchemas(ctx context.Context, source provider.Source) {
 			}
 		}
 	}
+}
+
+func hasSecret(block *schema.Block) bool {
+	for name := range block.Type().AttributeTypes() {
+		attribute, nested := block.Attributes[name], block.Child(name)
+		if attribute != nil && attribute.Sensitive || nested != nil && hasSecret(nested.Block) {
+			return true
+		}
+	}
+	return false
 }
 
 // describe gives each type as open and with no grade: its schema may be that of another version, and
