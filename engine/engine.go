@@ -44,6 +44,12 @@ type Options struct {
 	Before fs.FS
 	// UnknownVars takes a required variable that is not set as not known.
 	UnknownVars bool
+	// Overrides, RemoteStates and Modules are as the flags -overrides, -remote-state and -module. Their
+	// paths are relative to the root module.
+	Overrides             []string
+	RemoteStates, Modules map[string]string
+	// SampleAccount uses samples for the AWS account and its zones.
+	SampleAccount bool
 	// VarFiles are relative to the root module, and are applied in order.
 	VarFiles []string
 	// Vars are read as -var reads them, and win over VarFiles.
@@ -126,6 +132,7 @@ func (o Options) request() (preview.Request, error) {
 		Goal: goal, Folder: workdir.New(o.Files, workdir.Place{Root: root, Dir: cwd, Cwd: cwd}), Workspace: o.Workspace, Now: o.Now,
 	}
 	request.Variables.LeaveUnknown = o.UnknownVars
+	request.Supplies = config.Supplies{OverrideFiles: o.Overrides, RemoteStates: o.RemoteStates, SampleAccount: o.SampleAccount, Modules: o.Modules}
 	if o.Before != nil {
 		request.Base = workdir.New(o.Before, request.Folder.Place())
 	}

@@ -94,5 +94,9 @@ func declareWithoutState(flags *flag.FlagSet, run *workflow.Run) {
 
 func declareReading(flags *flag.FlagSet, run *workflow.Run) {
 	repeated(flags, &run.AllowedPaths, "allow-path", "let the configuration read `PATH`, which is outside its repository")
+	repeated(flags, &run.Overrides, "overrides", "take data sources' results from the blocks in `FILE`")
+	repeated(flags, &run.RemoteStates, "remote-state", "take another root's outputs from its state or output -json, as `ADDRESS=FILE`")
+	repeated(flags, &run.Modules, "module", "take a remote module from a folder, as `SOURCE=DIR`")
+	flags.BoolVar(&run.SampleAccount, "sample-account", false, "use samples for the AWS account and its zones")
 	flags.BoolVar(&run.UnknownVars, "unknown-vars", false, "take a required variable that is not set as not known")
 }

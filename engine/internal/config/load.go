@@ -25,6 +25,7 @@ type Request struct {
 	Parser    *Parser
 	Variables Variables
 	Workspace string
+	Supplies  Supplies
 	// Functions are for the expressions that are evaluated before planning.
 	Functions map[string]function.Function
 	// AllowEmpty accepts a root folder with no configuration file, as destroying does.
@@ -35,6 +36,7 @@ type Request struct {
 type Setting struct {
 	Folder    *workdir.Folder
 	Workspace string
+	Supplies  Supplies
 	// Inputs are the values given for the root module's variables.
 	Inputs map[string]Input
 
@@ -88,7 +90,8 @@ func LoadRoot(folder *workdir.Folder, parser *Parser) (*Module, hcl.Diagnostics)
 
 func newLoader(request Request) *loader {
 	return &loader{modules: map[string]*Module{}, Setting: &Setting{
-		Folder: request.Folder, Workspace: request.Workspace, parser: cmp.Or(request.Parser, &Parser{}), functions: request.Functions,
+		Folder: request.Folder, Workspace: request.Workspace, Supplies: request.Supplies,
+		parser: cmp.Or(request.Parser, &Parser{}), functions: request.Functions,
 	}}
 }
 
@@ -179,6 +182,9 @@ func (l *loader) loadCalled(child *Tree) (ok bool) {
 		return hasSource && hasVersion
 	}
 	dir, isLocal := localDir(child)
+	if supplied, ok := l.Supplies.moduleDir(child.Source); ok && !isLocal {
+		dir, isLocal = supplied, true
+	}
 	if !isLocal {
 		if l.breaks(func() { dir, child.Unavailable = l.downloadDir(child) }) || child.Unavailable != "" {
 			return child.Unavailable != ""

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -20,6 +21,8 @@ type Override struct {
 	// Values is an object.
 	Values cty.Value
 	Range  hcl.Range
+	// IsSample is set if the values are not the user's, but made up at their request.
+	IsSample bool
 }
 
 // Overrides are sorted from the least specific to the most.
@@ -31,16 +34,32 @@ var (
 	mockDataSpec     = Spec{Required: []string{"defaults"}}
 )
 
-// Overrides reads the root module's overrides file, if there is one.
+// Overrides reads the root module's overrides file, if there is one, and what else was supplied.
 func (t *Tree) Overrides() (Overrides, hcl.Diagnostics) {
 	body, diags := t.parseOptional(OverridesFile)
 	d := decoder{diags: diags}
 	var overrides Overrides
-	for _, block := range d.decode(body, overridesSpec).Blocks {
+	if t.Supplies.SampleAccount {
+		overrides = sampleAccount()
+	}
+	add := func(read func() Override) {
 		var override Override
-		if !d.breaks(func() { override = d.dataOverride(t, block) }) {
+		if !d.breaks(func() { override = read() }) {
 			overrides = append(overrides, override)
 		}
+	}
+	blocks := d.decode(body, overridesSpec).Blocks
+	for _, file := range t.Supplies.OverrideFiles {
+		syntax, diags := t.parse(file)
+		if d.add(diags); syntax != nil {
+			blocks = append(blocks, d.decode(bodyOf(syntax, syntax.MissingItemRange()), overridesSpec).Blocks...)
+		}
+	}
+	for _, block := range blocks {
+		add(func() Override { return d.dataOverride(t, block) })
+	}
+	for _, address := range slices.Sorted(maps.Keys(t.Supplies.RemoteStates)) {
+		add(func() Override { return d.remoteState(t, address, t.Supplies.RemoteStates[address]) })
 	}
 	slices.SortStableFunc(overrides, func(a, b Override) int { return cmp.Compare(a.specificity(), b.specificity()) })
 	return overrides, d.diags
@@ -53,14 +72,20 @@ func (d *decoder) dataOverride(root *Tree, block *Block) Override {
 	}
 	content := d.decode(block.Body, overrideDataSpec)
 	target, ok := d.target(content.Expr("target"))
-	switch addr := target.Instance().Config(); {
+	switch {
 	case !ok:
 	case target.Resource.Mode != addrs.Data:
 		d.fail(content.Expr("target").Range(), "Invalid override target", "The target is the address of a data source, such as data.aws_ami.base.")
-	case root.Resource(addr) == nil && !root.Hides(addr.Module):
-		d.warn(content.Expr("target").Range(), "Override is not used", "The configuration does not declare %s.", addr)
+	default:
+		d.checkOverridden(root, target, content.Expr("target").Range())
 	}
 	return d.overrideValues(root, target, content.Expr("values"))
+}
+
+func (d *decoder) checkOverridden(root *Tree, target addrs.Target, at hcl.Range) {
+	if addr := target.Instance().Config(); root.Resource(addr) == nil && !root.Hides(addr.Module) {
+		d.warn(at, "Override is not used", "The configuration does not declare %s.", addr)
+	}
 }
 
 func (d *decoder) overrideValues(root *Tree, target addrs.Target, expr hcl.Expression) Override {
@@ -72,7 +97,7 @@ func (d *decoder) overrideValues(root *Tree, target addrs.Target, expr hcl.Expre
 	if d.add(diags); !diags.HasErrors() && (!isObject || values.IsNull() || !values.IsKnown() || values.IsMarked()) {
 		d.fail(expr.Range(), "Invalid override values", `Give an object of attributes, such as { id = "ami-0123" }.`)
 	}
-	return Override{target, values, expr.Range()}
+	return Override{Target: target, Values: values, Range: expr.Range()}
 }
 
 func (o Override) specificity() int {

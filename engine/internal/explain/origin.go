@@ -173,6 +173,9 @@ func fate(change *plan.Change) string {
 func (t *tracer) dataSource(s suspect, read attribute, result *plan.DataResult, step Step) []suspect {
 	stored := document.FromCty(t.Stored(read.instance.Addr))
 	switch {
+	case result.From == provider.FromSample:
+		step.Note = "a sample"
+		return t.end(s, step)
 	case result.From == provider.FromOverride:
 		step.Note = "from an override"
 		return t.end(s, step)

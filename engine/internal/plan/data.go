@@ -82,10 +82,9 @@ func (p *planner) read(ctx context.Context, instance *eval.Instance, read *Chang
 		result.Value = markSensitive(ty, ty.Schema.Unread(config), sensitive)
 		return result, diags
 	}
-	if overrides := p.overrides.For(read.Addr); reading.From != provider.FromProvider && len(overrides) > 0 {
-		var moreDiags hcl.Diagnostics
-		reading.Value, moreDiags = override(ty, reading.Value, overrides)
-		reading.From, result.Doubt, diags = provider.FromOverride, "", append(diags, moreDiags...)
+	reading, moreDiags := Overridden(ty, reading, p.overrides.For(read.Addr))
+	if diags = append(diags, moreDiags...); reading.From == provider.FromOverride || reading.From == provider.FromSample {
+		result.Doubt = ""
 	}
 	if stored := p.objects.current(read.Addr); stored != nil && reading.From != provider.FromProvider {
 		sensitive = slices.Concat(sensitive, stored.SensitivePaths)

@@ -68,7 +68,7 @@ func newPlanner(request Request, graph *eval.Graph) *planner {
 		plan: &Plan{
 			Goal: request.Goal, Preview: request.Preview, Refreshed: request.Refresh, Timestamp: request.Now,
 			Workspace: graph.Config.Workspace, Variables: givenVariables(graph.Config), Config: graph.Config,
-			Stored: request.State, Prior: request.State.Clone(),
+			Modules: request.Supplies.Modules, Stored: request.State, Prior: request.State.Clone(),
 		},
 	}
 }

@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -8,7 +11,36 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
-// Overridden is what a preview makes of a data source's result under the user's overrides.
-func Overridden(ty *provider.Type, result cty.Value, overrides config.Overrides) (cty.Value, hcl.Diagnostics) {
-	return override(ty, result, overrides)
+// Overridden lays the user's overrides over a result that is not a real read. A sample stands only for
+// what is not in the state either.
+func Overridden(ty *provider.Type, reading provider.Reading, overrides config.Overrides) (provider.Reading, hcl.Diagnostics) {
+	isSample := func(o config.Override) bool { return o.IsSample }
+	if reading.From != provider.Unreadable {
+		overrides = slices.DeleteFunc(slices.Clone(overrides), isSample)
+	}
+	if reading.From == provider.FromProvider || len(overrides) == 0 {
+		return reading, nil
+	}
+	value, diags := override(ty, reading.Value, overrides)
+	if slices.ContainsFunc(overrides, isSample) {
+		return provider.Reading{Value: value, From: provider.FromSample}, diags
+	}
+	if ty.Name == "terraform_remote_state" {
+		value = withDefaultOutputs(value)
+	}
+	return provider.Reading{Value: value, From: provider.FromOverride}, diags
+}
+
+// withDefaultOutputs adds a remote state's defaults for the outputs that it lacks.
+func withDefaultOutputs(result cty.Value) cty.Value {
+	attributes, outputs := result.AsValueMap(), map[string]cty.Value{}
+	for _, name := range []string{"defaults", "outputs"} {
+		part := attributes[name]
+		if ty := part.Type(); part.IsNull() || !part.IsKnown() || (!ty.IsObjectType() && !ty.IsMapType()) {
+			return result
+		}
+		maps.Copy(outputs, part.AsValueMap())
+	}
+	attributes["outputs"] = cty.ObjectVal(outputs)
+	return cty.ObjectVal(attributes)
 }

@@ -53,6 +53,8 @@ type Plan struct {
 	Refreshed bool
 	Basis     Basis
 	Workspace string
+	// Modules gives the folders that a preview was given for remote sources.
+	Modules   map[string]string
 	Timestamp time.Time
 	// Variables are the root module's, as given and before conversion, or else their defaults.
 	// Sensitive and ephemeral ones are marked.

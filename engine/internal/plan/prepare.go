@@ -31,6 +31,7 @@ type Request struct {
 	Parser    *config.Parser
 	Variables config.Variables
 	Workspace string
+	Supplies  config.Supplies
 	// State is not changed. Nil is an empty state.
 	State     *state.State
 	Providers provider.Source
@@ -58,7 +59,7 @@ func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics
 	budget := &meter.Meter{}
 	functions := funcs.Table(funcs.Env{Meter: budget, Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
 	root, diags := config.Load(config.Request{
-		Folder: request.Folder, Parser: request.Parser, Variables: request.Variables, Functions: functions,
+		Folder: request.Folder, Parser: request.Parser, Variables: request.Variables, Functions: functions, Supplies: request.Supplies,
 		Workspace: cmp.Or(request.Workspace, DefaultWorkspace), AllowEmpty: request.Mode == Destroy || request.MayBeEmpty,
 	})
 	if root == nil {

@@ -39,6 +39,7 @@ func (p *Plan) Replay(ctx context.Context, folder *workdir.Folder) {
 		}
 	}
 	request := p.Request(folder)
+	request.Supplies.Modules = p.Modules
 	request.Preview, request.Variables.LeaveUnknown = true, true
 	request.Providers = func(context.Context, provider.Requirement) (provider.Provider, hcl.Diagnostics) { return replay, nil }
 	// The plan was made, so whatever is reported now comes from what a saved plan leaves out.

@@ -35,6 +35,7 @@ type Request struct {
 	plan.Goal
 	Folder    *workdir.Folder
 	Variables config.Variables
+	Supplies  config.Supplies
 	// Workspace is, if empty, the one that .terraform/environment names, or else the default.
 	Workspace string
 	// State is, if nil, the workspace's local state among the files.
@@ -62,13 +63,19 @@ type Result struct {
 func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 	result := &Result{request: request}
 	workspace := workspaceOf(request)
-	stored, basis, diags := p.findState(request, cmp.Or(workspace, plan.DefaultWorkspace))
+	// What is wrong with the root module is reported when the plan loads it.
+	root, _ := config.LoadRoot(request.Folder, &p.parser)
+	wrapped := config.CheckTerragrunt(request.Folder, root)
+	if wrapped.HasErrors() {
+		return &Result{Diagnostics: wrapped, request: request}
+	}
+	stored, basis, diags := findState(request, root, cmp.Or(workspace, plan.DefaultWorkspace))
 	providers, packDiags := p.Providers(request.Packs, request.Folder, request.Now)
-	if diags = slices.Concat(diags, packDiags); !diags.HasErrors() {
+	if diags = slices.Concat(wrapped, diags, packDiags); !diags.HasErrors() {
 		made, moreDiags := p.plan(ctx, request.Base, providers, plan.Request{
 			Goal: request.Goal, Folder: request.Folder, Parser: &p.parser, Variables: request.Variables,
 			Workspace: workspace, State: stored, Now: request.Now, Preview: true,
-			Providers: providers.Find,
+			Supplies: request.Supplies, Providers: withSettingsFromState(providers.Find, root, stored),
 		})
 		result.Attempt = made
 		if diags = slices.Concat(diags, moreDiags); !diags.HasErrors() {

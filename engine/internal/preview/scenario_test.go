@@ -152,6 +152,10 @@ func requestOf(t *testing.T, given files, args []string) preview.Request {
 		name, text, _ := strings.Cut(assignment, "=")
 		request.Variables.Given = append(request.Variables.Given, config.Given{Name: name, Text: text})
 	}
+	request.Supplies = config.Supplies{
+		OverrideFiles: values["-overrides"], SampleAccount: slices.Contains(args, "-sample-account"),
+		RemoteStates: byName(values["-remote-state"]), Modules: byName(values["-module"]),
+	}
 	var mode plan.Mode
 	for _, other := range []plan.Mode{plan.Destroy, plan.RefreshOnly} {
 		if slices.Contains(args, "-"+string(other)) {
@@ -164,4 +168,13 @@ func requestOf(t *testing.T, given files, args []string) preview.Request {
 	}
 	request.Goal = goal
 	return request
+}
+
+func byName(assignments []string) map[string]string {
+	paths := map[string]string{}
+	for _, assignment := range assignments {
+		name, path, _ := strings.Cut(assignment, "=")
+		paths[name] = path
+	}
+	return paths
 }

@@ -48,7 +48,7 @@ func warnOfWorkspace(made *plan.Plan, chosen string) hcl.Diagnostics {
 	return diag.Warning(at, "No workspace was chosen", "The configuration reads the workspace's name, which is taken to be %q. To choose one, set TF_WORKSPACE or the workspace option.", made.Workspace)
 }
 
-func (p *Previewer) findState(request Request, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
+func findState(request Request, root *config.Module, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
 	switch given := request.State; {
 	case request.Base != nil && given != nil:
 		return nil, "", diag.Error(diag.Nowhere, "Invalid combination of options", "A preview compares with a state or with a base revision, not with both.")
@@ -64,10 +64,11 @@ func (p *Previewer) findState(request Request, workspace string) (*state.State, 
 	case strings.ContainsAny(workspace, `/\`) || workspace == "." || workspace == "..":
 		return nil, "", diag.Error(diag.Nowhere, "Invalid workspace name", "%q cannot be the name of a folder. Choose another workspace.", workspace)
 	}
-	// What is wrong with the root module is reported when the plan loads it.
 	backend := &config.Backend{Type: "local"}
-	if root, _ := config.LoadRoot(request.Folder, &p.parser); root != nil && root.Backend != nil {
+	if root != nil && root.Backend != nil {
 		backend = root.Backend
+	} else if config.UnderTerragrunt(request.Folder) {
+		backend.Type = "Terragrunt"
 	}
 	return localState(request.Folder, backend, workspace)
 }

@@ -171,6 +171,8 @@ const (
 	FromProvider DataOrigin = "provider"
 	// FromOverride is the user's stand-in. The plan puts it in place; no provider answers with it.
 	FromOverride DataOrigin = "override"
+	// FromSample is a stand-in that planlens made up because the user asked it to.
+	FromSample DataOrigin = "sample"
 	// FromState is the stored result, whose arguments and region are unchanged.
 	FromState DataOrigin = "state"
 	// Unreadable is no result: it cannot be read offline.

@@ -77,8 +77,8 @@ func (s *simulation) read(ctx context.Context, instance *eval.Instance) (eval.Ou
 		}
 	}
 	reading, diags := instance.Provider.Read(ctx, ty, provider.ReadRequest{Config: plain, Stored: stored})
-	if overrides := s.overrides.For(instance.Addr); !diags.HasErrors() && reading.From != provider.FromProvider && len(overrides) > 0 {
-		reading.Value, diags = plan.Overridden(ty, reading.Value, overrides)
+	if !diags.HasErrors() {
+		reading, diags = plan.Overridden(ty, reading, s.overrides.For(instance.Addr))
 	}
 	if diags.HasErrors() {
 		return eval.Outcome{}, instance.Place(diags)

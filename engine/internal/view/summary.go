@@ -108,7 +108,8 @@ func (v *View) addUndecided() {
 
 var originPhrases = map[provider.DataOrigin]string{
 	provider.FromProvider: "read while planning",
-	provider.FromOverride: "taken from " + OverridesFile,
+	provider.FromOverride: "taken from an override",
+	provider.FromSample:   "a made-up sample",
 	provider.FromState:    "taken from the state, as its arguments are unchanged",
 	provider.Unreadable:   "not readable offline",
 }
@@ -215,6 +216,9 @@ func (v *View) notes() []string {
 		notes = append(notes, "This plan was made by Terraform or OpenTofu "+Clean(v.plan.WriterVersion)+".")
 	case !v.plan.Refreshed:
 		notes = append(notes, "Nothing was refreshed, so changes made outside the state are not seen.")
+	}
+	if slices.ContainsFunc(v.plan.Data, func(result *plan.DataResult) bool { return result.From == provider.FromSample }) {
+		notes = append(notes, "The AWS account (123456789012) and its zones (xx-sample-1a and so on) are samples. Whatever is made from them will differ in a real plan.")
 	}
 	if len(v.plan.Targets) > 0 {
 		notes = append(notes, "Only "+listTargets(v.plan.Targets)+" and the dependencies were planned. Other changes are not shown.")

@@ -33,6 +33,11 @@ type PlanParams struct {
 	// Base is the root module of a revision to compare with: a folder among the files, or under /before.
 	Base        string `json:"base,omitempty"`
 	UnknownVars bool   `json:"unknownVars,omitempty"`
+	// The paths in these three are relative to the root module.
+	Overrides     []string          `json:"overrides,omitempty"`
+	RemoteStates  map[string]string `json:"remoteStates,omitempty"`
+	Modules       map[string]string `json:"modules,omitempty"`
+	SampleAccount bool              `json:"sampleAccount,omitempty"`
 	// State and Packs name stored files.
 	State         string           `json:"state,omitempty"`
 	Packs         []string         `json:"packs,omitempty"`
@@ -96,6 +101,9 @@ func (b *Bench) run(params PlanParams) *preview.Result {
 		Goal:      goal,
 		Folder:    workdir.New(memfs.New(b.files), workdir.Place{Root: root, Dir: cwd, Cwd: cwd}),
 		Variables: config.Variables{Given: given, LeaveUnknown: params.UnknownVars},
+		Supplies: config.Supplies{
+			OverrideFiles: params.Overrides, RemoteStates: params.RemoteStates, SampleAccount: params.SampleAccount, Modules: params.Modules,
+		},
 		Workspace: params.Workspace,
 		Packs:     b.packs(root, params),
 		Now:       b.now(),

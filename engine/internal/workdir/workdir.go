@@ -5,6 +5,7 @@ package workdir
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -17,6 +18,8 @@ import (
 // ErrOutside is the cause when a path leaves the files that were given. Whether such a file exists is
 // not known, so it never counts as missing.
 var ErrOutside = errors.New("it is outside the files that planlens was given")
+
+var errAbove = fmt.Errorf("%w; give it a folder further up", ErrOutside)
 
 // Place says where a root module stands. All its paths use forward slashes.
 type Place struct {
@@ -238,7 +241,7 @@ func (f *Folder) resolve(name string) (string, error) {
 	}
 	inside := path.Join(place.Root, name)
 	if !fs.ValidPath(inside) {
-		return "", ErrOutside
+		return "", errAbove
 	}
 	return inside, nil
 }

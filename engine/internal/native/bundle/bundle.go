@@ -20,16 +20,21 @@ const (
 
 // Settings are the page's options. Their paths are like those of Bundle.Files.
 type Settings struct {
-	Root        string            `json:"root"`
-	State       string            `json:"state,omitempty"`
-	Workspace   string            `json:"workspace,omitempty"`
-	Mode        string            `json:"mode,omitempty"`
-	VarFiles    []string          `json:"varFiles,omitempty"`
-	Vars        map[string]string `json:"vars,omitempty"`
-	UnknownVars bool              `json:"unknownVars,omitempty"`
-	Targets     []string          `json:"targets,omitempty"`
-	Excludes    []string          `json:"excludes,omitempty"`
-	Replace     []string          `json:"replace,omitempty"`
+	Root          string            `json:"root"`
+	State         string            `json:"state,omitempty"`
+	Workspace     string            `json:"workspace,omitempty"`
+	Mode          string            `json:"mode,omitempty"`
+	VarFiles      []string          `json:"varFiles,omitempty"`
+	Vars          map[string]string `json:"vars,omitempty"`
+	UnknownVars   bool              `json:"unknownVars,omitempty"`
+	Targets       []string          `json:"targets,omitempty"`
+	Excludes      []string          `json:"excludes,omitempty"`
+	Replace       []string          `json:"replace,omitempty"`
+	SampleAccount bool              `json:"sampleAccount,omitempty"`
+	// The paths in these are relative to the root module.
+	Overrides    []string          `json:"overrides,omitempty"`
+	RemoteStates map[string]string `json:"remoteStates,omitempty"`
+	Modules      map[string]string `json:"modules,omitempty"`
 }
 
 // Bundle is what a preview needs.

@@ -86,7 +86,7 @@ func (r *Run) restoreVariables(ctx context.Context, made *saved.Plan) hcl.Diagno
 	if diags.HasErrors() || len(made.Ephemeral)+len(variables.Given) == 0 {
 		return diags
 	}
-	if diags := r.readPipedVariables(); diags.HasErrors() {
+	if diags := r.readPipes(); diags.HasErrors() {
 		return diags
 	}
 	files := r.folder.Snapshot()

@@ -50,11 +50,21 @@ func (r *Run) gather(stored *state.State) (*bundle.Bundle, error) {
 		Root: root, Mode: string(goal.Mode), Targets: r.Targets, Excludes: r.Excludes, Replace: r.Replace,
 		Vars: r.winningVariables(), UnknownVars: r.UnknownVars,
 	}}
+	supplies, _ := r.supplies()
+	gathered.Overrides, gathered.SampleAccount, gathered.Modules = supplies.OverrideFiles, supplies.SampleAccount, supplies.Modules
 	if r.workspace != plan.DefaultWorkspace {
 		gathered.Workspace = r.workspace
 	}
 	if err := r.gatherFiles(gathered); err != nil {
 		return nil, err
+	}
+	if r.WithState {
+		gathered.RemoteStates = supplies.RemoteStates
+	} else {
+		// Another root's outputs are as secret as its state.
+		for _, file := range supplies.RemoteStates {
+			delete(gathered.Files, onDisk(r.folder.Abs(file)))
+		}
 	}
 	for i, name := range r.Packs {
 		gathered.Files[path.Join(root, fmt.Sprintf("%d-%s", i+1, filepath.Base(name)))] = r.opened[displayName(name)]

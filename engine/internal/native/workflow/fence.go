@@ -34,13 +34,8 @@ func (r *Run) newFence(files fs.FS, dir string) *fenced {
 			f.open[0], f.hasRepository = folder, true
 		}
 	}
-	for _, name := range r.AllowedPaths {
+	for _, name := range append(r.inputPaths(), r.AllowedPaths...) {
 		f.named = append(f.named, resolved(name))
-	}
-	for _, variable := range r.Variables {
-		if variable.IsFile {
-			f.named = append(f.named, resolved(variable.Text))
-		}
 	}
 	return f
 }

@@ -71,18 +71,18 @@ func (d disk) Open(name string) (fs.File, error) { return os.Open(d.path(name)) 
 // Stat implements fs.StatFS, so that looking at a pipe does not wait for its writer.
 func (d disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name)) }
 
-// readPipedVariables lets -var-file name a pipe, as in <(sops -d secret.tfvars). The folder reads none.
-func (r *Run) readPipedVariables() hcl.Diagnostics {
-	for _, variable := range r.Variables {
-		if !variable.IsFile || !isDevice(variable.Text) {
+// readPipes lets -var-file and -remote-state name a pipe, as in <(sops -d secret.tfvars). The folder reads none.
+func (r *Run) readPipes() hcl.Diagnostics {
+	for _, name := range r.inputPaths() {
+		if !isDevice(name) {
 			continue
 		}
-		data, diags := r.open(variable.Text)
+		data, diags := r.open(name)
 		if diags.HasErrors() {
 			return diags
 		}
 		snapshot := r.folder.Snapshot()
-		snapshot.Contents[onDisk(r.folder.Abs(filepath.ToSlash(variable.Text)))] = data
+		snapshot.Contents[onDisk(r.folder.Abs(filepath.ToSlash(name)))] = data
 		r.folder = workdir.Replay(snapshot, disk{snapshot.Place.Root})
 	}
 	return nil

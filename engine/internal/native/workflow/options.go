@@ -20,13 +20,15 @@ import (
 // Options are a command's flags as they were typed, each named after its flag. Their meaning is checked
 // only after -out is removed, so that no mistake in one leaves an older plan behind.
 type Options struct {
-	Variables                  []Variable
-	UnknownVars                bool
-	State, Base, BaseRef       string
-	Targets, Excludes, Replace []string
-	Destroy, RefreshOnly       bool
-	AllowedPaths               []string
-	Packs, PluginDirs          []string
+	Variables                        []Variable
+	UnknownVars                      bool
+	State, Base, BaseRef             string
+	Targets, Excludes, Replace       []string
+	Destroy, RefreshOnly             bool
+	AllowedPaths                     []string
+	Packs, PluginDirs                []string
+	Overrides, RemoteStates, Modules []string
+	SampleAccount                    bool
 
 	WithState, WithVariables bool
 	Port                     int

@@ -58,7 +58,7 @@ func (r *Run) Plan(ctx context.Context) hcl.Diagnostics {
 func (r *Run) request() (plan.Request, bool) {
 	goal, goalDiags := r.goal()
 	variables, variableDiags := r.variables()
-	if !r.ok(slices.Concat(r.check(), goalDiags, variableDiags)) || !r.ok(r.readPipedVariables()) {
+	if !r.ok(slices.Concat(r.check(), goalDiags, variableDiags)) || !r.ok(r.readPipes()) {
 		return plan.Request{}, false
 	}
 	return plan.Request{Goal: goal, Folder: r.folder, Parser: r.previewer.Parser(), Variables: variables, Workspace: r.workspace, Now: time.Now()}, true

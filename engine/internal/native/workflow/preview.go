@@ -28,6 +28,10 @@ func (r *Run) planOffline(ctx context.Context) bool {
 	r.fence = r.newFence(r.folder.Files(), ".")
 	r.folder = workdir.Replay(r.folder.Snapshot(), r.fence)
 	request.Folder = r.folder
+	supplies, diags := r.supplies()
+	if !r.ok(diags) {
+		return false
+	}
 	var stored *preview.StateFile
 	var base *workdir.Folder
 	if r.Base+r.BaseRef != "" {
@@ -49,7 +53,7 @@ func (r *Run) planOffline(ctx context.Context) bool {
 	}
 	result := r.previewer.Run(ctx, preview.Request{
 		Goal: request.Goal, Folder: request.Folder, Variables: request.Variables, Workspace: request.Workspace, Now: request.Now,
-		Packs: packs, State: stored, Base: base,
+		Packs: packs, State: stored, Base: base, Supplies: supplies,
 	})
 	r.planned, r.previewed = result.Attempt, result
 	return r.ok(result.Diagnostics)

@@ -29,6 +29,10 @@ func (r *Run) stateOffline(ctx context.Context) (stored *preview.StateFile, ok b
 	}
 	// What is wrong with the root module is reported when the plan loads it.
 	root, _ := config.LoadRoot(r.folder, r.previewer.Parser())
+	if config.CheckTerragrunt(r.folder, root).HasErrors() {
+		// The preview says so, and where the state is kept no longer matters.
+		return nil, true
+	}
 	backend, diags := statestore.FindBackend(cmp.Or(root, &config.Module{}).Backend)
 	if !r.ok(diags) {
 		return stored, false

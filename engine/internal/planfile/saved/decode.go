@@ -41,8 +41,8 @@ func decodePlan(planJSON []byte) (*Plan, error) {
 			Mode: in.Mode, Targets: each(in.Targets, d.target), Excludes: each(in.Excludes, d.target), Replace: each(in.Replace, d.instance),
 		},
 		Preview: in.Preview, Refreshed: in.Refreshed, Basis: in.Basis, Workspace: in.Workspace, Timestamp: in.Timestamp,
-		Variables: map[string]cty.Value{},
-		Changes:   each(in.Changes, d.change), Drift: each(in.Drift, d.change),
+		Variables: map[string]cty.Value{}, Modules: in.Modules,
+		Changes: each(in.Changes, d.change), Drift: each(in.Drift, d.change),
 		Outputs: each(in.Outputs, d.output), Data: each(in.Data, d.data),
 		Undecided: each(in.Undecided, d.undecided), Checks: each(in.Checks, d.check),
 	}

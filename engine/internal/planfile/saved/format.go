@@ -23,12 +23,13 @@ type document struct {
 	Base      Base              `json:"base"`
 	Providers map[string]string `json:"providers,omitempty"`
 
-	Mode      plan.Mode        `json:"mode"`
-	Targets   []string         `json:"targets,omitempty"`
-	Excludes  []string         `json:"excludes,omitempty"`
-	Replace   []string         `json:"replace,omitempty"`
-	Variables map[string]value `json:"variables,omitempty"`
-	Ephemeral []string         `json:"ephemeral_variables,omitempty"`
+	Mode      plan.Mode         `json:"mode"`
+	Targets   []string          `json:"targets,omitempty"`
+	Excludes  []string          `json:"excludes,omitempty"`
+	Replace   []string          `json:"replace,omitempty"`
+	Variables map[string]value  `json:"variables,omitempty"`
+	Modules   map[string]string `json:"modules,omitempty"`
+	Ephemeral []string          `json:"ephemeral_variables,omitempty"`
 
 	// Blocks holds each distinct schema block once, after those that it refers to.
 	Blocks    []json.RawMessage `json:"blocks,omitempty"`
