@@ -22,6 +22,14 @@ export interface PreviewOptions {
   before?: Record<string, Content>;
   /** Takes a required variable that is not set as not known. */
   unknownVars?: boolean;
+  /** Files like planlens.tfmock.hcl, applied in order. Paths here and in the next two are relative to the root module. */
+  overrides?: string[];
+  /** By a data source's address, the file with another root's state or its `output -json`. */
+  remoteStates?: Record<string, string>;
+  /** By a remote module's source, the folder that stands for it. */
+  modules?: Record<string, string>;
+  /** Uses samples for the AWS account and its zones. */
+  sampleAccount?: boolean;
   /** Paths relative to the root module, or values, applied in order. */
   varFiles?: (string | Variables)[];
   /** Wins over varFiles. */
@@ -44,12 +52,18 @@ const isBytes: Test = (value) => tagOf(value) === "Uint8Array";
 const isRecord: Test = (value) => tagOf(value) === "Object";
 const isContent: Test = (value) => isString(value) || isBytes(value);
 const isFolder: Test = (value) => isRecord(value) && Object.values(value as object).every(isContent);
+const isPaths: Test = (value) => isRecord(value) && Object.values(value as object).every(isString);
+const isBoolean: Test = (value) => typeof value === "boolean";
 const listOf = (test: Test) => (value: unknown) => Array.isArray(value) && value.every(test);
 
 const rules: Record<keyof PreviewOptions, [expected: string, test: Test]> = {
   files: ["an object of strings or Uint8Arrays", isFolder],
   before: ["an object of strings or Uint8Arrays", isFolder],
-  unknownVars: ["true or false", (value) => typeof value === "boolean"],
+  unknownVars: ["true or false", isBoolean],
+  overrides: ["an array of paths", listOf(isString)],
+  remoteStates: ["an object of paths", isPaths],
+  modules: ["an object of paths", isPaths],
+  sampleAccount: ["true or false", isBoolean],
   root: ["a string", isString],
   cwd: ["a string", isString],
   state: ["a string or a Uint8Array", isContent],

@@ -1,6 +1,6 @@
 // Keeps the user's projects in this browser, so that opening one never costs another.
 import { createStore, del, get, set, update } from "idb-keyval";
-import { type Project, withoutFiles } from "../project/project.ts";
+import { defaultSettings, type Project, withoutFiles } from "../project/project.ts";
 
 export interface Saved {
   id: string;
@@ -33,7 +33,9 @@ export async function save(whole: Project): Promise<void> {
 }
 
 export async function load(id: string): Promise<Project | undefined> {
-  return (await get<Stored>(`project ${id}`, store))?.project;
+  const project = (await get<Stored>(`project ${id}`, store))?.project;
+  // Work from an earlier release lacks the later settings.
+  return project && { ...project, settings: { ...defaultSettings, ...project.settings } };
 }
 
 export async function forget(id: string): Promise<void> {

@@ -3,6 +3,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import type { Files } from "../client/connection.ts";
 import { modes } from "../client/options.ts";
 import { isSkipped, limiter } from "./intake.ts";
+import { followLinks, linkFlags } from "./links.ts";
 import { join } from "./paths.ts";
 import { defaultSettings, type Project, type Settings } from "./project.ts";
 
@@ -21,14 +22,18 @@ export function zip({ name, files, settings, inspected }: Project): Uint8Array<A
 export function unzip(bytes: Uint8Array, what: string): Files {
   const count = limiter(what);
   try {
+    const flags = linkFlags(bytes).values();
+    const links: string[] = [];
     const entries = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
+        if (flags.next().value) links.push(join(name));
         if (/[/\\]$/.test(name) || isSkipped(join(name))) return false;
         count(Math.max(size, originalSize));
         return true;
       },
     });
-    return new Map(Object.entries(entries).map(([path, content]) => [join(path), content]));
+    const files = new Map(Object.entries(entries).map(([path, content]) => [join(path), content]));
+    return followLinks(files, links, count);
   } catch (error) {
     const isFromLibrary = error instanceof RangeError || "code" in Object(error);
     throw isFromLibrary ? new Error(`${what} is damaged or cut short, and cannot be opened.`) : error;
@@ -42,6 +47,8 @@ export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "ins
   const given = Object(manifest.settings);
   const text = (value: unknown) => (typeof value === "string" ? value : "");
   const texts = (value: unknown) => (Array.isArray(value) ? value.map(text).filter(Boolean) : []);
+  const textsByName = (value: unknown) =>
+    Object.fromEntries(Object.entries(Object(value)).map(([name, member]) => [name, text(member)]));
   const settings: Settings = {
     root: join(text(given.root)),
     state: text(given.state),
@@ -50,7 +57,11 @@ export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "ins
     workspace: text(given.workspace),
     mode: modes.find((mode) => mode === given.mode) ?? defaultSettings.mode,
     varFiles: texts(given.varFiles),
-    vars: Object.fromEntries(Object.entries(Object(given.vars)).map(([name, value]) => [name, text(value)])),
+    vars: textsByName(given.vars),
+    overrides: texts(given.overrides),
+    remoteStates: textsByName(given.remoteStates),
+    modules: textsByName(given.modules),
+    sampleAccount: given.sampleAccount === true,
     targets: texts(given.targets),
     excludes: texts(given.excludes),
     replace: texts(given.replace),

@@ -15,6 +15,11 @@ export interface Settings {
   mode: Mode;
   varFiles: string[];
   vars: Record<string, string>;
+  /** The paths in these three are relative to the root module, as on the command line. */
+  overrides: string[];
+  remoteStates: Record<string, string>;
+  modules: Record<string, string>;
+  sampleAccount: boolean;
   targets: string[];
   excludes: string[];
   replace: string[];
@@ -29,6 +34,10 @@ export const defaultSettings: Settings = {
   mode: "normal",
   varFiles: [],
   vars: {},
+  overrides: [],
+  remoteStates: {},
+  modules: {},
+  sampleAccount: false,
   targets: [],
   excludes: [],
   replace: [],

@@ -93,7 +93,7 @@ func (t *Tree) readOutputs(file string) (map[string]state.Output, error) {
 		parsed, diags = state.Parse(file, content)
 	}
 	if len(diags) > 0 {
-		return nil, fmt.Errorf(`%s. Give the output of "terraform output -json" or "terraform state pull"`, strings.ToLower(diags[0].Summary))
+		return nil, fmt.Errorf(`it holds no outputs (%s). Give the output of "terraform output -json" or "terraform state pull"`, diags[0].Summary)
 	}
 	return parsed.Outputs, nil
 }

@@ -11,12 +11,28 @@ export function flagsOf({ files, settings }: Project): string[] {
     ...(workspace ? [`TF_WORKSPACE=${workspace}`] : []),
     ...(base ? [`-base=${base}`] : files.has(state) ? [`-state=${state}`] : []),
     ...(unknownVars ? ["-unknown-vars"] : []),
+    ...(settings.sampleAccount ? ["-sample-account"] : []),
+    ...settings.overrides.map((path) => `-overrides=${path}`),
+    ...assignmentsOf(settings.remoteStates).map((line) => `-remote-state=${line}`),
+    ...assignmentsOf(settings.modules).map((line) => `-module=${line}`),
     ...varFiles.filter((path) => files.has(path)).map((path) => `-var-file=${path}`),
     ...Object.keys(vars).map((name) => `-var=${name}=…`),
     ...targets.map((address) => `-target=${address}`),
     ...excludes.map((address) => `-exclude=${address}`),
     ...replace.map((address) => `-replace=${address}`),
   ];
+}
+
+const assignmentsOf = (paths: Record<string, string>) => Object.entries(paths).map((entry) => entry.join("="));
+
+/** Cuts at the last equals sign, since a source's ?ref= has one. A line that is half typed is passed over. */
+function pathsOf(lines: string[]): Record<string, string> {
+  return Object.fromEntries(
+    lines.flatMap((line) => {
+      const [, name, path] = /^(.+)=(.+)$/.exec(line) ?? [];
+      return name && path ? [[name.trim(), path.trim()]] : [];
+    }),
+  );
 }
 
 export function Options() {
@@ -66,14 +82,16 @@ export function Options() {
       <Addresses label="Target" setting="targets" />
       <Addresses label="Exclude" setting="excludes" />
       <Addresses label="Replace" setting="replace" />
-      <label class="check setting wide">
-        <input
-          type="checkbox"
-          checked={settings.unknownVars}
-          onChange={(event) => changeSettings({ unknownVars: event.currentTarget.checked })}
-        />{" "}
-        Take variables that are not set as not known
-      </label>
+      <Lines
+        label="Override files"
+        placeholder="One path a line"
+        lines={settings.overrides}
+        onChange={(overrides) => changeSettings({ overrides })}
+      />
+      <Paths label="Other roots' outputs" placeholder="ADDRESS=FILE" setting="remoteStates" />
+      <Paths label="Modules" placeholder="SOURCE=FOLDER" setting="modules" />
+      <Switch label="Take variables that are not set as not known" setting="unknownVars" />
+      <Switch label="Use samples for the AWS account and its zones" setting="sampleAccount" />
       {varFiles.length > 0 && <VarFiles paths={varFiles} chosen={settings.varFiles} />}
       {Object.keys(settings.vars).length > 0 && <GivenVariables vars={settings.vars} />}
     </fieldset>
@@ -101,18 +119,40 @@ function Base() {
   );
 }
 
+function Switch({ label, setting }: { label: string; setting: "unknownVars" | "sampleAccount" }) {
+  return (
+    <label class="check setting wide">
+      <input
+        type="checkbox"
+        checked={project.value.settings[setting]}
+        onChange={(event) => changeSettings({ [setting]: event.currentTarget.checked })}
+      />{" "}
+      {label}
+    </label>
+  );
+}
+
 function Addresses({ label, setting }: { label: string; setting: "targets" | "excludes" | "replace" }) {
-  const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
+  const onChange = (lines: string[]) => changeSettings({ [setting]: lines });
+  return <Lines label={label} placeholder="One address a line" lines={project.value.settings[setting]} onChange={onChange} />;
+}
+
+function Paths({ setting, ...rest }: { label: string; placeholder: string; setting: "remoteStates" | "modules" }) {
+  const onChange = (lines: string[]) => changeSettings({ [setting]: pathsOf(lines) });
+  return <Lines {...rest} lines={assignmentsOf(project.value.settings[setting])} onChange={onChange} />;
+}
+
+function Lines(props: { label: string; placeholder: string; lines: string[]; onChange(lines: string[]): void }) {
   return (
     <label class="setting">
-      {label}
+      {props.label}
       <textarea
         class="field code"
         rows={2}
-        placeholder="One address a line"
+        placeholder={props.placeholder}
         spellcheck={false}
-        defaultValue={project.value.settings[setting].join("\n")}
-        onInput={(event) => changeSettings({ [setting]: linesOf(event.currentTarget.value) })}
+        defaultValue={props.lines.join("\n")}
+        onInput={(event) => props.onChange(event.currentTarget.value.split("\n").flatMap((line) => line.trim() || []))}
       />
     </label>
   );
