@@ -229,6 +229,10 @@ export type PlanParams = {
   mode?: Mode;
   base?: string;
   unknownVars?: boolean;
+  overrides?: string[];
+  remoteStates?: Record<string, string>;
+  modules?: Record<string, string>;
+  sampleAccount?: boolean;
   state?: string;
   packs?: string[];
   variables?: VariableSource[];

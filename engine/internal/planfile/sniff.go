@@ -80,7 +80,7 @@ func kindByMembers(has map[string]bool) Kind {
 		return PlanJSON
 	case has["format_version"] && has["values"]:
 		return StateJSON
-	case has["version"] && (has["lineage"] || has["resources"] || has["serial"] && (has["terraform_version"] || has["modules"])):
+	case has["version"] && (has["lineage"] || has["resources"] || has["outputs"] || has["serial"] && (has["terraform_version"] || has["modules"])):
 		return State
 	}
 	return Other

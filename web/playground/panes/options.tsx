@@ -134,7 +134,9 @@ function Switch({ label, setting }: { label: string; setting: "unknownVars" | "s
 
 function Addresses({ label, setting }: { label: string; setting: "targets" | "excludes" | "replace" }) {
   const onChange = (lines: string[]) => changeSettings({ [setting]: lines });
-  return <Lines label={label} placeholder="One address a line" lines={project.value.settings[setting]} onChange={onChange} />;
+  return (
+    <Lines label={label} placeholder="One address a line" lines={project.value.settings[setting]} onChange={onChange} />
+  );
 }
 
 function Paths({ setting, ...rest }: { label: string; placeholder: string; setting: "remoteStates" | "modules" }) {
