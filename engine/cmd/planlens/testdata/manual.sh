@@ -7,6 +7,8 @@ resource "terraform_data" "web" { input = templatefile("boot.tftpl", { size = va
 EOF
 echo 'size ${size}' > boot.tftpl
 echo 'size = 2' > prod.tfvars
+echo '{}' > network-outputs.json
+touch prod.tfmock.hcl
 cp -r . ../old-checkout/infra
 git init -q
 git add .
