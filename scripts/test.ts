@@ -31,6 +31,9 @@ const stages: Record<string, () => void | Promise<void>> = {
   build() {
     runPackage("tsx", ["scripts/build.ts"]);
   },
+  wasm() {
+    run("go", ["run", "./scripts/differential", "-against", "wasm"]);
+  },
   browser() {
     installChromium();
     runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "tests"]);

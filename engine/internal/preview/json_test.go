@@ -35,7 +35,7 @@ func TestConditionsOfAnUntargetedInstanceAreUnknown(t *testing.T) {
 	}
 }
 
-func TestANullOutputHasNoType(t *testing.T) {
+func TestAnOutputThatStaysNullHasNoType(t *testing.T) {
 	if got := planJSON(t, `output "a" { value = tostring(null) }`).PlannedValues.Outputs["a"].Type; got != cty.DynamicPseudoType {
 		t.Errorf("got %#v", got)
 	}

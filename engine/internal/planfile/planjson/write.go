@@ -210,8 +210,8 @@ func (w *writer) outputChanges(outputs []*plan.OutputChange) (map[string]change,
 		changes[o.Name] = entry
 		if o.Action != plan.Delete {
 			ty := o.After.Type()
-			if o.After.IsNull() {
-				// A null output is not stored, so neither is its type.
+			if o.After.IsNull() && o.Action == plan.NoOp {
+				// It is as it was stored, and a null output is not.
 				ty = cty.DynamicPseudoType
 			}
 			planned[o.Name] = w.output(subject, ty, after, sensitive)
