@@ -154,8 +154,7 @@ func (r *Recorder) saveChangesAfter(ctx context.Context, saved int) int {
 // keeps the state elsewhere and says where; lastResort gets it if no file can be written at all.
 func (r *Recorder) Finish(ctx context.Context, final *state.State, lastResort io.Writer) hcl.Diagnostics {
 	if r.journal == nil && r.failure != nil {
-		// No change was allowed to begin.
-		return nil
+		return nil //nolint:nilerr // No change was allowed to begin, and Begin has said why.
 	}
 	if r.journal != nil {
 		r.stopSaving()
