@@ -133,15 +133,22 @@ func (b *builder) checkIgnoredPaths(resource *Resource) {
 }
 
 func (b *builder) spreadCreateBeforeDestroy() {
+	for node := range creatingFirst(b.nodes) {
+		node.resource.CreateBeforeDestroy = true
+	}
+}
+
+// creatingFirst gives the blocks among the nodes that say create_before_destroy, and those it spreads to.
+func creatingFirst(nodes []*Node) map[*Node]bool {
 	var written []*Node
-	for _, resource := range b.Resources() {
+	for _, resource := range resourcesAmong(nodes) {
 		if resource.Config.CreateBeforeDestroy {
 			written = append(written, resource.Node)
 		}
 	}
-	for _, resource := range resourcesAmong(reach(written, dependenciesOf)) {
-		resource.CreateBeforeDestroy = resource.Addr.Resource.Mode == addrs.Managed
-	}
+	return setOf(slices.DeleteFunc(reach(written, dependenciesOf), func(node *Node) bool {
+		return node.resource == nil || node.resource.Addr.Resource.Mode != addrs.Managed
+	}))
 }
 
 // Dependencies lists every block that this one depends on, however indirectly, as states record them.

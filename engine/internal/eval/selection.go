@@ -16,6 +16,8 @@ type Selection struct {
 	// narrowed are the blocks of which only the instances that the addresses allow are selected.
 	narrowed map[*Node]bool
 	needed   []*Node
+	// creatingFirst is nil if all blocks are selected.
+	creatingFirst map[*Node]bool
 }
 
 // Select picks what -target or -exclude leave to plan, as OpenTofu does: the blocks that are named or
@@ -32,7 +34,8 @@ func (g *Graph) Select(targets, excludes []addrs.Target) Selection {
 		picked = g.sparedBy(excludes)
 	}
 	selection.narrowed = setOf(picked)
-	selection.nodes = setOf(reach(picked, dependenciesOf))
+	reached := reach(picked, dependenciesOf)
+	selection.nodes, selection.creatingFirst = setOf(reached), creatingFirst(reached)
 	for _, output := range g.declared[g.Config] {
 		if output.symbol.kind != outputSymbol {
 			continue
@@ -43,6 +46,11 @@ func (g *Graph) Select(targets, excludes []addrs.Target) Selection {
 		}
 	}
 	return selection
+}
+
+// CreatesFirst is a block's CreateBeforeDestroy, less what has spread to it from blocks that are left out.
+func (s Selection) CreatesFirst(block *Resource) bool {
+	return block.CreateBeforeDestroy && (s.creatingFirst == nil || s.creatingFirst[block.Node])
 }
 
 // SelectNothing picks only what is then added with Needing, and steps.

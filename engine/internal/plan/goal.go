@@ -56,7 +56,7 @@ func (g Goal) check() hcl.Diagnostics {
 // selection picks what to walk, with the providers of the stored objects that the goal covers.
 func (p *planner) selection() eval.Selection {
 	selection := p.graph.Select(p.Targets, p.Excludes)
-	p.covers = selection.Covers
+	p.covers, p.createsFirst = selection.Covers, selection.CreatesFirst
 	if p.Mode == Destroy {
 		selection, p.covers = p.graph.SelectNothing(), p.doomed()
 	}

@@ -27,7 +27,8 @@ type planner struct {
 	// objects is the stored state after its moves. It does not change during the walk.
 	objects *objectIndex
 	// covers reports whether an instance is within the goal's targets.
-	covers func(addrs.ResourceInstance) bool
+	covers       func(addrs.ResourceInstance) bool
+	createsFirst func(*eval.Resource) bool
 
 	mutex   sync.Mutex
 	plan    *Plan

@@ -40,7 +40,7 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	m := &managedPlanning{planner: p, ctx: ctx, instance: instance, config: arguments.Config, isUnchanged: arguments.Unchanged, prior: NoPrior(block.Type), diags: diags}
 	m.change = &Change{
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr),
-		Type: block.Type, Doubts: arguments.Doubts, CreateBeforeDestroy: block.CreateBeforeDestroy,
+		Type: block.Type, Doubts: arguments.Doubts, CreateBeforeDestroy: p.createsFirst(block),
 	}
 	stored := p.objects.current(instance.Addr)
 	m.findPrior(stored)
