@@ -1,7 +1,15 @@
 // Builds dist/, which is both the static site and the content of the npm package.
 import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { bundleClient, bundlePage, bundleServiceWorker, engineFolder, siteFolder } from "./bundles.ts";
+import {
+  bundleClient,
+  bundleEmbed,
+  bundlePage,
+  bundleServiceWorker,
+  engineFolder,
+  siteFolder,
+  writeAssetsModule,
+} from "./bundles.ts";
 import { projectRoot, run, runPackage, wasmTarget } from "./commands.ts";
 
 rmSync(siteFolder, { recursive: true, force: true });
@@ -11,6 +19,8 @@ cpSync(join(projectRoot, "engine/packs"), join(engineFolder, "packs"), {
   filter: (path) => path.endsWith(".bin") || statSync(path).isDirectory(),
 });
 await bundleClient();
+writeAssetsModule();
+await bundleEmbed();
 runPackage("typescript", ["--project", "web/client"]);
 await bundlePage();
 await bundleServiceWorker();

@@ -1,10 +1,18 @@
 import type { Reply } from "./messages.ts";
 import type { Platform } from "./platform.ts";
 
-/** The folder holds planlens.wasm, browser-worker.js and packs/. */
-export function browserPlatform(folder: URL): Platform {
+/** A worker must come from the page's origin, which a blob does. It can then import from any. */
+function startable(url: URL): string | URL {
+  if (url.origin === location.origin) return url;
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }));
+}
+
+/** The names to locate are planlens.wasm, browser-worker.js and those in packs/. */
+export function browserPlatform(locate: (name: string) => URL): Platform {
+  const workerUrl = startable(locate("browser-worker.js"));
+
   async function get(name: string, signal?: AbortSignal): Promise<Response> {
-    const url = new URL(name, folder);
+    const url = locate(name);
     const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
     return response;
@@ -22,7 +30,7 @@ export function browserPlatform(folder: URL): Platform {
       return new Uint8Array(await (await get(`packs/${name}`, signal)).arrayBuffer());
     },
     spawn(onReply) {
-      const worker = new Worker(new URL("browser-worker.js", folder), { type: "module" });
+      const worker = new Worker(workerUrl, { type: "module" });
       worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
       worker.onerror = (event) => onReply({ crash: event.message ?? "Its worker could not be loaded" });
       return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };

@@ -1,3 +1,4 @@
+import { locate } from "bundled-assets";
 import { browserPlatform } from "./browser-platform.ts";
 import { type Engine, type EngineOptions, openEngine } from "./engine.ts";
 
@@ -5,5 +6,7 @@ export type * from "./types.ts";
 
 /** Loads the engine, which runs in a worker. */
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
-  return openEngine(options, (folder) => browserPlatform(new URL(folder, import.meta.url)));
+  return openEngine(options, (folder) =>
+    browserPlatform(folder ? (name) => new URL(name, new URL(folder, location.href)) : locate),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Reply } from "./messages.ts";
-import type { Calls, Diagnostic, Outcome } from "./model.ts";
+import type { Calls, Diagnostic } from "./model.ts";
 import type { Platform, Thread } from "./platform.ts";
 
 /**
@@ -43,11 +43,11 @@ export class Connection {
   }
 
   /** Makes a call that may name pack shards that the engine lacks, fetches them and calls again. */
-  callWithShards<M extends "preview" | "plan" | "inspect">(
+  callWithShards<M extends "preview" | "plan" | "whole" | "inspect" | "simulate">(
     method: M,
     params: Calls[M]["params"],
     files: Files,
-  ): Promise<Outcome> {
+  ): Promise<Calls[M]["result"]> {
     return this.#enqueue(async (signal) => {
       const outcome = await this.#exchange(signal, method, params, files);
       if (!outcome.missingShards) return outcome;

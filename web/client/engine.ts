@@ -4,7 +4,7 @@ import { type PreviewOptions, toCall } from "./options.ts";
 import type { Platform } from "./platform.ts";
 
 export interface EngineOptions {
-  /** The folder that holds the package's wasm, workers and packs, if it is not beside this module. */
+  /** The URL of a copy of the package's dist/engine/, to load in place of its own files. */
   assets?: string | URL;
 }
 
@@ -38,10 +38,10 @@ export interface Engine {
   dispose(): Promise<void>;
 }
 
-export async function openEngine(options: EngineOptions, platformAt: (folder: string) => Platform): Promise<Engine> {
-  const { assets = ".", ...unknown } = options;
+export async function openEngine(options: EngineOptions, platformAt: (folder?: string) => Platform): Promise<Engine> {
+  const { assets, ...unknown } = options;
   for (const name of Object.keys(unknown)) throw new TypeError(`createEngine has no option "${name}".`);
-  const connection = await Connection.open(platformAt(String(assets).replace(/\/?$/, "/")));
+  const connection = await Connection.open(platformAt(assets && String(assets).replace(/\/?$/, "/")));
   let isDisposed = false;
 
   return {

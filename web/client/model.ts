@@ -17,6 +17,7 @@ export interface Calls {
   sniff: { params: SniffParams; result: Record<string, FileKind> };
   template: { params: DetailParams; result: Template | null };
   templates: { params: None; result: TemplateRow[] };
+  whole: { params: PlanParams; result: Outcome };
 }
 
 export type Action = "create" | "delete" | "forget" | "no-op" | "read" | "replace" | "update" | "update-or-replace";
@@ -184,6 +185,7 @@ export type Outcome = {
   diagnostics?: Diagnostic[];
   missingShards?: string[];
   plan?: unknown;
+  whole?: Whole;
   missingVariables?: Variable[];
   modules?: string[];
 };
@@ -252,6 +254,7 @@ export type Position = {
 export type Product = {
   text: string;
   diagnostics?: Diagnostic[];
+  missingShards?: string[];
 };
 
 export type Provider = {
@@ -370,4 +373,12 @@ export type Variable = {
 export type VariableSource = {
   file?: string;
   values?: Record<string, unknown>;
+};
+
+export type Whole = {
+  overview: Overview;
+  details: Record<string, Detail | null>;
+  causes: Causes | null;
+  templates?: Template[];
+  graph: Graph | null;
 };

@@ -5,5 +5,5 @@ export type * from "./types.ts";
 
 /** Loads the engine, which runs in a worker. */
 export function createEngine(options: EngineOptions = {}): Promise<Engine> {
-  return openEngine(options, (folder) => nodePlatform(new URL(folder, import.meta.url)));
+  return openEngine(options, (folder) => nodePlatform(new URL(folder ?? "./", import.meta.url)));
 }

@@ -56,3 +56,10 @@ export function showText(view: EditorView, text: string, freshState: () => Edito
   if (view.state.lineBreak !== lineEndingOf(text)) view.setState(freshState());
   else view.dispatch({ changes: changeTo(view.state, text), userEvent: "sync" });
 }
+
+export function showPlace(view: EditorView, lineNumber: number, column = 1): void {
+  const line = view.state.doc.line(Math.min(lineNumber, view.state.doc.lines));
+  const anchor = Math.min(line.from + column - 1, line.to);
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 60 }) });
+  view.focus();
+}

@@ -3,7 +3,7 @@ import { searchKeymap } from "@codemirror/search";
 import type { EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { mount, showText, stateOf } from "../editor/basics.ts";
+import { mount, showPlace, showText, stateOf } from "../editor/basics.ts";
 import { isHCL } from "../editor/languages.ts";
 import { showDiagnostics } from "../editor/markers.ts";
 import { assistance, format } from "./assistance.ts";
@@ -53,12 +53,7 @@ export function Editor({ path, text }: { path: string; text: string }) {
 
   const wanted = position.value;
   useLayoutEffect(() => {
-    const view = editor.current;
-    if (!view || !wanted.line) return;
-    const line = view.state.doc.line(Math.min(wanted.line, view.state.doc.lines));
-    const anchor = Math.min(line.from + (wanted.column ?? 1) - 1, line.to);
-    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-    view.focus();
+    if (editor.current && wanted.line) showPlace(editor.current, wanted.line, wanted.column);
   }, [wanted]);
 
   return <div class="editor" ref={parent} />;

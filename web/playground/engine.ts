@@ -4,7 +4,7 @@ import { browserPlatform } from "../client/browser-platform.ts";
 import { Connection, type Files } from "../client/connection.ts";
 import type { Calls } from "../client/model.ts";
 
-const open = () => Connection.open(browserPlatform(new URL("engine/", document.baseURI)));
+const open = () => Connection.open(browserPlatform((name) => new URL(`engine/${name}`, document.baseURI)));
 let opening: Promise<Connection> | undefined;
 
 function connect(): Promise<Connection> {

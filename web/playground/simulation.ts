@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { isState, planParamsOf, withFile, withFileDeleted, withSettings } from "../project/project.ts";
 import { sentenceOf } from "../view/diagnostics.tsx";
-import { ask } from "./engine.ts";
+import { withEngine } from "./engine.ts";
 import { change, pathOf, project } from "./store.ts";
 
 interface Step {
@@ -21,11 +21,8 @@ export const canUndo = computed(() => lastStep.value !== undefined);
 export async function simulate(what: "apply" | "refresh"): Promise<void> {
   const before = project.value;
   const goal = what === "refresh" ? { mode: "refresh-only" as const, replace: [] } : {};
-  // The plan on screen has fetched every shard that can be had.
-  const { text, diagnostics = [] } = await ask(
-    "simulate",
-    { ...planParamsOf(before), ...goal, fetched: true },
-    before.files,
+  const { text, diagnostics = [] } = await withEngine((connection) =>
+    connection.callWithShards("simulate", { ...planParamsOf(before), ...goal }, before.files),
   );
   const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, 2);
   if (errors.length > 0) throw new Error(errors.map(sentenceOf).join(" "));

@@ -17,6 +17,7 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testMatch: "*.test.ts" },
+    { name: "packages", testMatch: "*.install.ts", timeout: 600_000 },
     { name: "benchmarks", testMatch: "*.bench.ts" },
   ],
 });

@@ -5,8 +5,6 @@ import { extname } from "node:path";
 const dist = new URL("../../dist/", import.meta.url);
 const folder = "/some/sub-path/";
 
-const read = (path) => readFile(new URL(`./${path}`, dist)).catch(() => undefined);
-
 // No type for .wasm, as on a plain host.
 const types = {
   "": "text/html",
@@ -17,14 +15,18 @@ const types = {
 };
 
 /** Serves the built site below a sub-path on loopback, and notes every request. */
-export async function serveSite() {
+export async function serveSite(root = dist) {
+  const read = (path) => readFile(new URL(`./${path}`, root)).catch(() => undefined);
   const site = { url: "", requests: [], pages: {}, refuses: () => false, close };
   const server = createServer(async (request, response) => {
-    const path = request.url.startsWith(folder) ? request.url.slice(folder.length) : request.url;
+    const [path, query] = request.url.replace(folder, "").split("?");
     const isServed = request.method === "GET" && request.url.startsWith(folder) && !site.refuses(path);
     const body = isServed && (site.pages[path] ?? (await read(path || "index.html")));
-    site.requests.push({ method: request.method, path, found: Boolean(body) && !path.includes("?") });
-    response.writeHead(body ? 200 : 404, { "content-type": types[extname(path)] ?? "application/octet-stream" });
+    site.requests.push({ method: request.method, path, found: Boolean(body) && query === undefined });
+    response.writeHead(body ? 200 : 404, {
+      "access-control-allow-origin": "*",
+      "content-type": types[extname(path)] ?? "application/octet-stream",
+    });
     response.end(body || "");
   });
   function close() {

@@ -45,17 +45,19 @@ export function Changes({ source, query, onQuery }: { source: PlanSource } & Que
       {overview.rows && (
         <div class="toolbar">
           <SortButtons counts={counts} chosen={chosen} onChoose={setPicked} />
-          <Search query={query} onQuery={onQuery} />
-          <select
-            class="field"
-            aria-label="Group by"
-            value={grouping}
-            onChange={(event) => setGrouping(event.currentTarget.value as Grouping)}
-          >
-            {groupings.map((name) => (
-              <option value={name}>By {name}</option>
-            ))}
-          </select>
+          <div class="finder">
+            <Search query={query} onQuery={onQuery} />
+            <select
+              class="field"
+              aria-label="Group by"
+              value={grouping}
+              onChange={(event) => setGrouping(event.currentTarget.value as Grouping)}
+            >
+              {groupings.map((name) => (
+                <option value={name}>By {name}</option>
+              ))}
+            </select>
+          </div>
         </div>
       )}
       <Outline

@@ -11,10 +11,17 @@ import { Templates } from "./templates.tsx";
 
 export type ViewName = "changes" | "templates" | "outputs" | "state" | "graph";
 
+interface Props {
+  source: PlanSource;
+  initialView?: ViewName;
+  /** Leaves out the search and the filters. */
+  isCompact?: boolean;
+}
+
 /** Draws a plan or a state, and fills the height that it is given. A HostContext around it adds links and buttons. */
-export function PlanView({ source, initialView = "changes" }: { source: PlanSource; initialView?: ViewName }) {
+export function PlanView({ source, initialView = "changes", isCompact }: Props) {
   return (
-    <div class="plan-view">
+    <div class={isCompact ? "plan-view compact" : "plan-view"}>
       <Summary overview={source.overview} />
       {source.overview.kind === "state" ? (
         <div class="panel">

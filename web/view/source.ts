@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Causes, Detail, Graph, Overview, Place, Template, TemplateRow } from "../client/model.ts";
+import type { Causes, Detail, Graph, Overview, Place, Template, TemplateRow, Whole } from "../client/model.ts";
 
 /** Objects to list, and their attributes on demand. */
 export interface Listing {
@@ -16,6 +16,17 @@ export interface PlanSource extends Listing {
   graph(): Promise<Graph | null>;
   /** The state that the plan starts from. */
   prior?(): Promise<Listing | null>;
+}
+
+export function sourceOfWhole({ overview, details, causes, templates = [], graph }: Whole): PlanSource {
+  return {
+    overview,
+    detail: async (id) => details[id] ?? null,
+    causes: async () => causes,
+    templates: async () => templates.map((template) => template.row),
+    template: async (id) => templates.find((template) => template.row.id === id) ?? null,
+    graph: async () => graph,
+  };
 }
 
 /** What the page around a view can do. The view offers only what is there. */

@@ -13,13 +13,15 @@ import (
 type Product struct {
 	Text        string            `json:"text"`
 	Diagnostics []view.Diagnostic `json:"diagnostics,omitempty"`
+	// MissingShards is as in Outcome.
+	MissingShards []string `json:"missingShards,omitempty"`
 }
 
 // Simulate previews, and gives the pretend state that applying the preview leaves.
 func (b *Bench) Simulate(params PlanParams) Product {
 	result := b.run(params)
 	if result.Plan == nil {
-		return Product{Diagnostics: result.Report(view.Options{})}
+		return Product{Diagnostics: result.Report(view.Options{}), MissingShards: result.MissingShards}
 	}
 	simulated, diags := simulate.Apply(context.Background(), result.Plan)
 	var text []byte
@@ -29,7 +31,7 @@ func (b *Bench) Simulate(params PlanParams) Product {
 			diags = diag.Error(diag.Nowhere, "Cannot write the simulated state", "%s.", err)
 		}
 	}
-	return Product{string(text), view.Diagnostics(diags, nil, view.Options{})}
+	return Product{Text: string(text), Diagnostics: view.Diagnostics(diags, nil, view.Options{})}
 }
 
 type FormatParams struct {
@@ -38,7 +40,7 @@ type FormatParams struct {
 
 func (b *Bench) Format(params FormatParams) Product {
 	text, diags := assist.Format(params.File, b.files[params.File])
-	return Product{string(text), view.Diagnostics(diags, nil, view.Options{})}
+	return Product{Text: string(text), Diagnostics: view.Diagnostics(diags, nil, view.Options{})}
 }
 
 // Cursor is a byte of a stored file.
@@ -71,5 +73,5 @@ func (b *Bench) Console(params ConsoleParams) Product {
 	if b.assistant != nil {
 		text, diags = b.assistant.Console(params.Module, params.Expression)
 	}
-	return Product{text, view.Diagnostics(diags, nil, view.Options{})}
+	return Product{Text: text, Diagnostics: view.Diagnostics(diags, nil, view.Options{})}
 }

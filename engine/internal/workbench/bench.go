@@ -51,6 +51,7 @@ var calls = map[string]func(*Bench, []byte) (any, error){
 	"preview":   serve((*Bench).Preview),
 	"plan":      serve((*Bench).Plan),
 	"forget":    serve((*Bench).Forget),
+	"whole":     serve((*Bench).Whole),
 	"inspect":   serve((*Bench).Inspect),
 	"sniff":     serve((*Bench).Sniff),
 	"detail":    serve((*Bench).Detail),

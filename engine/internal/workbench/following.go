@@ -44,6 +44,16 @@ func (b *Bench) Plan(params PlanParams) Outcome {
 	return outcome
 }
 
+// Whole is the embeds' call. They share one bench, so it keeps nothing and gives every part at once.
+func (b *Bench) Whole(params PlanParams) Outcome {
+	result := b.run(params)
+	outcome := Outcome{MissingShards: result.MissingShards, Diagnostics: result.Report(view.Options{})}
+	if result.Plan != nil {
+		outcome.Whole = view.OfPlan(result.Plan, view.Options{}).Whole()
+	}
+	return outcome
+}
+
 // Forget drops what is shown, when the page turns to other files or stops showing secrets.
 func (b *Bench) Forget(None) None {
 	b.shown, b.assistant = nil, nil

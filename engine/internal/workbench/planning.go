@@ -65,6 +65,8 @@ type Outcome struct {
 
 	// Plan is the plan JSON, which only Preview gives.
 	Plan json.RawMessage `json:"plan,omitempty"`
+	// Whole is given by the call of that name, in place of Overview.
+	Whole *view.Whole `json:"whole,omitempty"`
 	// Only the call Plan gives these.
 	MissingVariables []Variable `json:"missingVariables,omitempty"`
 	Modules          []string   `json:"modules,omitempty"`

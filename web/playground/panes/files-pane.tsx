@@ -104,7 +104,9 @@ function Folder({ folder, paths }: { folder: string; paths: string[] }) {
 function Subfolder({ folder, paths }: { folder: string; paths: string[] }) {
   const [choice, setChoice] = useState<boolean>();
   const isOpen =
-    choice ?? (position.value.path.startsWith(`${folder}/`) || (paths.length <= 3 && !nameOf(folder).startsWith(".")));
+    choice ??
+    (position.value.path.startsWith(`${folder}/`) ||
+      (project.peek().files.size <= 12 && !nameOf(folder).startsWith(".")));
   return (
     <div>
       <button type="button" class="node folder" aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>

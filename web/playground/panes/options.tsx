@@ -121,7 +121,7 @@ function Base() {
 
 function Switch({ label, setting }: { label: string; setting: "unknownVars" | "sampleAccount" }) {
   return (
-    <label class="check setting wide">
+    <label class="check wide">
       <input
         type="checkbox"
         checked={project.value.settings[setting]}

@@ -25,12 +25,14 @@ export function VariablesForm({ variables }: { variables: Variable[] }) {
           />
         </label>
       ))}
-      <button type="submit" class="button primary">
-        Plan with these values
-      </button>
-      <button type="button" class="button" onClick={() => changeSettings({ unknownVars: true })}>
-        Plan without them
-      </button>
+      <div class="chips">
+        <button type="submit" class="button primary">
+          Plan with these values
+        </button>
+        <button type="button" class="button" onClick={() => changeSettings({ unknownVars: true })}>
+          Plan without them
+        </button>
+      </div>
     </form>
   );
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/view"
@@ -45,25 +44,14 @@ const page = `<!doctype html>
 
 // data is every answer that the page could ask the engine for.
 type data struct {
-	Title       string                  `json:"title"`
-	Overview    *view.Overview          `json:"overview"`
-	Details     map[string]*view.Detail `json:"details"`
-	Causes      *view.Causes            `json:"causes"`
-	Templates   []*view.Template        `json:"templates,omitempty"`
-	Graph       *view.Graph             `json:"graph"`
-	Diagnostics []view.Diagnostic       `json:"diagnostics,omitempty"`
+	Title string `json:"title"`
+	*view.Whole
+	Diagnostics []view.Diagnostic `json:"diagnostics,omitempty"`
 }
 
 // Write writes the report. The view must have been made without ShowSensitive.
 func Write(out io.Writer, title string, v *view.View, diagnostics []view.Diagnostic) error {
-	content := data{
-		Title: view.Clean(title), Overview: v.Overview(), Details: details(v), Causes: v.Causes(), Graph: v.Graph(), Diagnostics: diagnostics,
-	}
-	for _, row := range v.Templates() {
-		if template, ok := v.Template(row.ID); ok {
-			content.Templates = append(content.Templates, template)
-		}
-	}
+	content := data{view.Clean(title), v.Whole(), diagnostics}
 	// Marshal escapes each <, so no value can end its script element.
 	encoded, err := json.Marshal(content)
 	if err != nil {
@@ -71,21 +59,6 @@ func Write(out io.Writer, title string, v *view.View, diagnostics []view.Diagnos
 	}
 	_, err = fmt.Fprintf(out, page, hashOf(script), hashOf(style), html.EscapeString(content.Title), style, html.EscapeString(content.Overview.Headline), encoded, script)
 	return err
-}
-
-func details(v *view.View) map[string]*view.Detail {
-	overview, found := v.Overview(), map[string]*view.Detail{}
-	add := func(id string) { found[id], _ = v.Detail(id) }
-	for _, row := range slices.Concat(overview.Rows, overview.Drift) {
-		add(row.ID)
-	}
-	for _, output := range overview.Outputs {
-		add(output.ID)
-	}
-	for _, source := range overview.Data {
-		add(source.ID)
-	}
-	return found
 }
 
 // hashOf hashes what a browser does, which reads CRLF as LF. Git may check the bundle out with either.

@@ -1,0 +1,33 @@
+package view
+
+import "slices"
+
+// Whole is a view with every part worked out, for a reader who has no engine to ask.
+type Whole struct {
+	Overview  Overview           `json:"overview"`
+	Details   map[string]*Detail `json:"details"`
+	Causes    *Causes            `json:"causes"`
+	Templates []*Template        `json:"templates,omitempty"`
+	Graph     *Graph             `json:"graph"`
+}
+
+// Whole opens every row, output, data source and template.
+func (v *View) Whole() *Whole {
+	whole := &Whole{Overview: *v.Overview(), Details: map[string]*Detail{}, Causes: v.Causes(), Graph: v.Graph()}
+	add := func(id string) { whole.Details[id], _ = v.Detail(id) }
+	for _, row := range slices.Concat(whole.Overview.Rows, whole.Overview.Drift) {
+		add(row.ID)
+	}
+	for _, output := range whole.Overview.Outputs {
+		add(output.ID)
+	}
+	for _, source := range whole.Overview.Data {
+		add(source.ID)
+	}
+	for _, row := range v.Templates() {
+		if template, ok := v.Template(row.ID); ok {
+			whole.Templates = append(whole.Templates, template)
+		}
+	}
+	return whole
+}

@@ -1,0 +1,47 @@
+import { EditorView } from "@codemirror/view";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Diagnostic } from "../client/model.ts";
+import { mount, showPlace, showText, stateOf } from "../editor/basics.ts";
+import { showDiagnostics } from "../editor/markers.ts";
+
+interface Props {
+  position: { path: string; line?: number };
+  text: string;
+  /** Absent while the text has yet to be planned. */
+  diagnostics?: Diagnostic[];
+  isThisFile(filename: string): boolean;
+  onEdit(bytes: Uint8Array): void;
+}
+
+/** Left to itself, Chromium gives typed-over text a style attribute, which a strict policy reports. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
+/** Edits one file. Give it a key that changes with the file. */
+export function Editor({ position, text, diagnostics, isThisFile, onEdit }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const freshState = () => stateOf(position.path, text, typingOver);
+
+  useLayoutEffect(() => {
+    const view = mount(parent.current, freshState(), onEdit);
+    editor.current = view;
+    return () => view.destroy();
+  }, []);
+  useLayoutEffect(() => {
+    if (editor.current) showText(editor.current, text, freshState);
+  }, [text]);
+  useLayoutEffect(() => {
+    if (editor.current && diagnostics) showDiagnostics(editor.current, diagnostics, isThisFile);
+  }, [diagnostics]);
+  useLayoutEffect(() => {
+    if (editor.current && position.line) showPlace(editor.current, position.line);
+  }, [position]);
+
+  return <div class="editor" ref={parent} />;
+}
