@@ -40,7 +40,7 @@ type action func(ctx context.Context, argument string) hcl.Diagnostics
 // commands are in the order of the help.
 var commands = []command{
 	previewCommand, planCommand, applyCommand, destroyCommand, refreshCommand,
-	showCommand, renderCommand, serveCommand, bundleCommand, outputCommand, forceUnlockCommand, versionCommand,
+	showCommand, renderCommand, serveCommand, bundleCommand, outputCommand, forceUnlockCommand, packCommand, versionCommand,
 }
 
 func main() { os.Exit(exitCode(os.Args[1:])) }

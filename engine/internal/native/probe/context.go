@@ -1,0 +1,233 @@
+package probe
+
+import (
+	"iter"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+)
+
+const (
+	// maxChoices is how many values of a choice are tried.
+	maxChoices = 12
+	// maxRescues is how many other surroundings are tried for what the provider refuses.
+	maxRescues = 16
+)
+
+// accepts reports whether the provider plans an object and then plans to keep it. If it complains
+// of a value, that is mended and the sample made again.
+func (s *subject) accepts(build func() sample) (words string, ok bool) {
+	for {
+		config := build()
+		a := s.update(config, config)
+		if !a.diags.HasErrors() || !s.mend(a.diags) {
+			return wordsOf(a.diags), !a.diags.HasErrors()
+		}
+		clear(s.answers)
+	}
+}
+
+// findBase finds the least that the provider accepts.
+func (s *subject) findBase() bool {
+	words, ok := s.accepts(func() sample { return sample{} })
+	if s.base = (sample{}); !ok {
+		s.base, ok = s.rescue(s.base, nil, words, maxRescues)
+	}
+	if !ok {
+		s.base, ok = s.firstAccepted(s.lastResorts(), nil)
+	}
+	if !ok {
+		s.base, ok = s.setAllNamed(words)
+	}
+	if !ok {
+		// With no base, nothing at all is learned.
+		s.base, ok = s.rescue(sample{}, nil, words, 8*maxRescues)
+	}
+	if !s.learned.Strict {
+		s.skipTimeouts()
+	}
+	return ok
+}
+
+// skipTimeouts leaves out the block that the plugin SDK keeps apart from a resource's arguments.
+func (s *subject) skipTimeouts() {
+	for _, n := range s.nodes {
+		if top := n.top(); top.name == "timeouts" && top.field.IsSingle() {
+			n.editable, n.field.Effects = false, format.Always(format.Ignored)
+		}
+	}
+}
+
+// lastResorts are bases in which required arguments are unknown, which most checks pass over, or
+// in which everything is set.
+func (s *subject) lastResorts() iter.Seq[sample] {
+	return func(yield func(sample) bool) {
+		unknown := sample{}
+		for _, n := range s.root.children {
+			if n.editable && n.isRequired() {
+				unknown.put(n, cty.DynamicVal)
+			}
+		}
+		for _, n := range unknown.nodes() {
+			if !yield(sample{n: cty.DynamicVal}) {
+				return
+			}
+		}
+		if !yield(unknown) {
+			return
+		}
+		for _, n := range s.root.children {
+			if n.editable && !n.isRequired() && !yield(sample{n: n.firstValue()}) {
+				return
+			}
+		}
+	}
+}
+
+// setAllNamed is for a provider that asks for several arguments at once.
+func (s *subject) setAllNamed(words string) (context sample, ok bool) {
+	context = sample{}
+	for size := -1; !ok && len(context) > size; words, ok = s.acceptsIn(context, nil) {
+		size = len(context)
+		named := identifier.FindAllString(strings.ToLower(words), -1)
+		for _, n := range s.root.children {
+			if n.editable && !n.isRequired() && slices.Contains(named, n.name) {
+				context.put(n, n.firstValue())
+			}
+		}
+	}
+	return context, ok
+}
+
+// rescue looks for surroundings in which a node is accepted, by setting the fields that the
+// provider's complaint names. It follows one complaint to the next.
+func (s *subject) rescue(from sample, n *node, words string, limit int) (sample, bool) {
+	type attempt struct {
+		context sample
+		words   string
+	}
+	heard := []string{words}
+	tries := 0
+	for queue := []attempt{{from, words}}; len(queue) > 0; queue = queue[1:] {
+		for context := range s.variations(queue[0].context, n, queue[0].words) {
+			if tries++; tries > limit {
+				return nil, false
+			}
+			words, ok := s.acceptsIn(context, n)
+			if ok {
+				return context, true
+			}
+			if !slices.Contains(heard, words) {
+				heard, queue = append(heard, words), append(queue, attempt{context, words})
+			}
+		}
+	}
+	return nil, false
+}
+
+func (s *subject) firstAccepted(contexts iter.Seq[sample], n *node) (sample, bool) {
+	tries := 0
+	for context := range contexts {
+		if _, ok := s.acceptsIn(context, n); ok {
+			return context, true
+		}
+		if tries++; tries == maxRescues {
+			break
+		}
+	}
+	return nil, false
+}
+
+func (s *subject) acceptsIn(context sample, n *node) (string, bool) {
+	return s.accepts(func() sample {
+		if n == nil {
+			return context
+		}
+		return context.with(n, n.firstValue())
+	})
+}
+
+var identifier = regexp.MustCompile(`\w+`)
+
+func (s *subject) variations(from sample, subject *node, words string) iter.Seq[sample] {
+	named := identifier.FindAllString(strings.ToLower(words), -1)
+	return func(yield func(sample) bool) {
+		for _, n := range s.nodes {
+			near := n.depth == 1 || (subject != nil && subject.isWithin(n.parent)) || slices.Contains(named, n.parent.name)
+			isNamed := slices.Contains(named, n.name) || (n.isChoice && slices.Contains(named, n.spelt(0)))
+			if !n.editable || n == subject || !near || !isNamed {
+				continue
+			}
+			for _, value := range n.alternatives(named) {
+				current, given := from[n]
+				if !given && n.isRequired() {
+					current, given = n.firstValue(), true
+				}
+				if (!given || !current.RawEquals(value)) && !yield(from.with(n, value)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (n *node) spelt(nth int) string {
+	return strings.ToLower(textOf(n.scalars[nth]))
+}
+
+// alternatives lists the values worth trying for a node. Of its choices, those that are named come first.
+func (n *node) alternatives(named []string) []cty.Value {
+	if n.isBlock() {
+		return []cty.Value{one}
+	}
+	if !n.isChoice {
+		return []cty.Value{n.value(1)}
+	}
+	var first, rest []cty.Value
+	for i, scalar := range n.scalars {
+		if value := shaped(n.field.Type, []cty.Value{scalar}); slices.Contains(named, n.spelt(i)) {
+			first = append(first, value)
+		} else {
+			rest = append(rest, value)
+		}
+	}
+	all := slices.Concat(first, rest)
+	return all[:min(len(all), maxChoices/2)]
+}
+
+// partition sorts arguments into groups that the provider accepts together.
+func (s *subject) partition(nodes []*node) {
+	if len(nodes) == 0 || s.exhausted() {
+		return
+	}
+	context := s.base
+	words, ok := s.accepts(func() sample {
+		config := maps.Clone(context)
+		for _, n := range nodes {
+			if _, fixed := config[n]; !fixed {
+				config.put(n, n.value(0))
+			}
+		}
+		return config
+	})
+	switch {
+	case ok:
+	case len(nodes) > 1:
+		s.partition(nodes[:len(nodes)/2])
+		s.partition(nodes[len(nodes)/2:])
+		return
+	default:
+		if context, ok = s.rescue(s.base, nodes[0], words, maxRescues); !ok {
+			context, nodes[0].isRefused = s.base, true
+		}
+	}
+	for _, n := range nodes {
+		n.context = context
+	}
+	s.groups = append(s.groups, nodes)
+}

@@ -1,0 +1,96 @@
+package probe
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+)
+
+// learnDefaults sorts the arguments into groups, and creates each group's blocks with nothing
+// optional in them.
+func (s *subject) learnDefaults() {
+	s.partition(s.arguments(func(*node) bool { return true }))
+	for _, n := range s.nodes {
+		n.omitted = nil
+	}
+	clear(s.answers)
+	s.create(s.base)
+	for _, group := range s.groups {
+		bare := maps.Clone(group[0].context)
+		for _, n := range group {
+			if _, fixed := bare[n]; !fixed {
+				bare.put(n, cty.NilVal)
+			}
+		}
+		if !s.fearsEmpty || len(s.emptyBlocks(bare)) == 0 {
+			s.create(bare)
+		}
+	}
+}
+
+// noteCreate keeps what a create planned for each field that was left out, and for each string that was not.
+func (s *subject) noteCreate(parent *node, config, planned cty.Value) {
+	for _, n := range parent.children {
+		written, value := format.Attribute(config, n.name), format.Attribute(planned, n.name)
+		switch {
+		case !written.IsKnown():
+		case written.IsNull() || (n.field.Kind == format.KindBlock && len(n.field.Objects(written)) == 0):
+			n.omitted = append(n.omitted, value)
+		case n.isBlock():
+			if blocks, objects := n.field.Objects(written), n.field.Objects(value); len(blocks) == 1 && len(objects) == 1 {
+				s.noteCreate(n, blocks[0], objects[0])
+			}
+		default:
+			n.noteRewrite(written, value)
+		}
+	}
+}
+
+// circumstantial matches a value that comes from the probe's own doings or from the clock.
+var circumstantial = regexp.MustCompile(`probe\d|dummy|127\.0\.0\.1|planlens-probe|00000000-0000|\d{4}-\d\d-\d\dT\d\d`)
+
+func (s *subject) concludeDefaults() {
+	for _, n := range s.nodes {
+		if len(n.omitted) > 0 && !s.isDerived(n) && !n.field.WriteOnly {
+			s.concludeDefault(n)
+		}
+	}
+}
+
+func (s *subject) concludeDefault(n *node) {
+	field := n.field
+	// Other arguments can hide a default, but one that varies is none.
+	values := slices.DeleteFunc(slices.Clone(n.omitted), func(value cty.Value) bool {
+		return value.IsNull() || (value.IsKnown() && value.CanIterateElements() && format.IsBlank(value) && !field.Computed)
+	})
+	if len(values) == 0 {
+		if field.Computed {
+			field.Default = []byte("null")
+		}
+		return
+	}
+	value := values[0]
+	if !field.Computed && n.omitted[0].IsNull() && !value.IsKnown() && !n.isBlock() {
+		return
+	}
+	varies := slices.ContainsFunc(values, func(other cty.Value) bool { return !other.RawEquals(value) })
+	encoded, err := ctyjson.Marshal(value, field.ValueType())
+	for name, setting := range s.session.recipe.settings {
+		if textOf(value) == setting {
+			field.Setting = name
+			return
+		}
+		varies = varies || strings.Contains(string(encoded), setting)
+	}
+	if varies || err != nil || circumstantial.Match(encoded) {
+		field.Filled = !field.Computed
+	} else {
+		field.Default = encoded
+	}
+}

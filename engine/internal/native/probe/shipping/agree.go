@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/native/probe"
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+)
+
+var outcomes = map[format.Effect]string{
+	format.Ignored: "no-op", format.Updates: "update", format.NotLearned: "update or replace", format.Replaces: "replace",
+}
+
+// agree prints how much of a provider its shipped pack covers, and how often the two agree.
+func agree(ctx context.Context, session *probe.Session, identity probe.Identity) error {
+	layout := format.Layout{Provider: identity.Source(), Release: identity.Release}
+	pack, err := readWhole(filepath.Join(packsFolder, layout.Folder()))
+	if err != nil {
+		return err
+	}
+	var agreed, unsure, calm int
+	err = session.Compare(ctx, pack, *seed, *edits, func(c probe.Comparison) {
+		switch {
+		case c.Predicted == c.Real:
+			agreed++
+			return
+		case c.Predicted == format.NotLearned:
+			unsure++
+		case c.Real == format.Replaces:
+			calm++
+		}
+		if *verbose {
+			fmt.Fprintf(os.Stderr, "real: %s; pack: %s; %s\n", outcomes[c.Real], outcomes[c.Predicted], c.Edit)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	covered, err := coverage(pack)
+	fmt.Printf("%s %s: %s\n  of %d edits, %.1f%% agree; %d read \"update or replace\", %d miss a replacement, %d differ otherwise\n",
+		identity.Type, identity.Release, covered, *edits, 100*float64(agreed)/float64(*edits), unsure, calm, *edits-agreed-unsure-calm)
+	return err
+}
+
+func readWhole(folder string) (*format.File, error) {
+	shards, err := os.ReadDir(folder)
+	whole := &format.File{Types: map[string]json.RawMessage{}}
+	for _, shard := range shards {
+		content, err := os.ReadFile(filepath.Join(folder, shard.Name()))
+		if err != nil {
+			return nil, err
+		}
+		file, err := format.Decode(content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", shard.Name(), err)
+		}
+		maps.Copy(whole.Types, file.Types)
+	}
+	return whole, err
+}
+
+func coverage(pack *format.File) (string, error) {
+	var resources, sources, giants, arguments, learned int
+	for key, encoded := range pack.Types {
+		if strings.HasSuffix(key, format.KeySuffix(addrs.Data)) {
+			sources++
+		}
+		if !strings.HasSuffix(key, format.KeySuffix(addrs.Managed)) {
+			continue
+		}
+		ty, err := format.DecodeType(encoded)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", key, err)
+		}
+		resources++
+		if own, ownLearned := ty.Coverage(); own > probe.GiantArguments {
+			giants++
+		} else {
+			arguments, learned = arguments+own, learned+ownLearned
+		}
+	}
+	return fmt.Sprintf("%d resource types and %d data sources; %.1f%% of %d arguments learned, apart from %d giant types",
+		resources, sources, 100*float64(learned)/float64(max(1, arguments)), arguments, giants), nil
+}

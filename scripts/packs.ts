@@ -1,0 +1,56 @@
+// Rebuilds the packs that ship with planlens from conda-forge's builds of the providers, or measures them.
+//
+//   npm run packs [-- NAME...]          rebuilds engine/packs
+//   npm run packs -- --agree [NAME...]  compares each pack with its provider on 1,000 edits
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { findOnPath, projectRoot, run } from "./commands.ts";
+
+const releases = [
+  "archive-2.8.0",
+  "aws-5.100.0",
+  "aws-6.46.0",
+  "azurerm-4.74.0",
+  "google-7.33.0",
+  "kubernetes-3.1.0",
+  "openstack-1.31.0",
+  "time-0.14.0",
+  "tls-4.3.0",
+];
+
+function fail(message: string): never {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Gives the path of a provider's binary, installing it on first use. */
+function installProvider(release: string): string {
+  const prefix = join(projectRoot, ".tools", `provider-${release}`);
+  const plugins = join(prefix, "plugins");
+  if (!existsSync(plugins)) {
+    const micromamba = findOnPath("micromamba") ?? fail("The providers are installed with micromamba, which is not on PATH.");
+    const spec = `terraform-provider-${release.replace("-", "=")}`;
+    run(micromamba, ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", spec]);
+  }
+  const files = readdirSync(plugins, { recursive: true, encoding: "utf8" });
+  const binary = files.find((file) => basename(file).startsWith("terraform-provider-"));
+  return join(plugins, binary ?? fail(`${plugins} holds no provider. Remove ${prefix} and try again.`));
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    agree: { type: "boolean" },
+    seed: { type: "string", default: "1" },
+    verbose: { type: "boolean", default: false },
+  },
+});
+const matching = (name: string) => releases.filter((release) => release.startsWith(name));
+for (const name of positionals) {
+  if (matching(name).length === 0) fail(`No pack is called ${name}. There are: ${releases.join(", ")}.`);
+}
+const command = values.agree ? [`-seed=${values.seed}`, `-v=${values.verbose}`, "agree"] : ["build"];
+for (const release of positionals.length > 0 ? positionals.flatMap(matching) : releases) {
+  run("go", ["run", "./engine/internal/native/probe/shipping", ...command, installProvider(release)]);
+}
