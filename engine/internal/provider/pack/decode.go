@@ -99,6 +99,9 @@ func (d *decoder) newer(field *format.Field) (cty.Value, bool) {
 
 // objects takes one object for a list of one, and the reverse: providers have changed between the two.
 func (d *decoder) objects(field *format.Field, raw cty.Value) (cty.Value, bool) {
+	if isWrapped(raw) && field.ValueType() == cty.DynamicPseudoType {
+		raw = raw.GetAttr("value")
+	}
 	var labels []string
 	members := []cty.Value{raw}
 	switch ty := raw.Type(); {
@@ -155,9 +158,14 @@ func typed(raw cty.Value, ty cty.Type) (cty.Value, bool) {
 	return value, err == nil
 }
 
-// unwrapped reads the value of an attribute of any type, which is stored together with its type.
+// isWrapped reports whether a value is stored together with its type, as one that can be of any type is.
+func isWrapped(raw cty.Value) bool {
+	ty := raw.Type()
+	return ty.IsObjectType() && len(ty.AttributeTypes()) == 2 && ty.HasAttribute("value") && ty.HasAttribute("type")
+}
+
 func unwrapped(raw cty.Value) cty.Value {
-	if ty := raw.Type(); !ty.IsObjectType() || len(ty.AttributeTypes()) != 2 || !ty.HasAttribute("value") || !ty.HasAttribute("type") {
+	if !isWrapped(raw) {
 		return raw
 	}
 	encoded, err := ctyjson.SimpleJSONValue{Value: raw}.MarshalJSON()

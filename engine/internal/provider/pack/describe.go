@@ -51,8 +51,9 @@ func (p *predicted) Describe(usage provider.Usage) (*provider.Type, hcl.Diagnost
 		fitted.Root = relaxed(fitted.Root)
 	}
 	for _, name := range slices.Sorted(maps.Keys(usage.Read)) {
-		if fitted.Root.Fields[name] == nil {
-			f.report(usage.Read[name], "attribute", name, maps.Keys(fitted.Root.Fields), "It is read from the state, and is otherwise unknown.")
+		// Evaluation reports a slip, as it does for every type that is not open.
+		if known := maps.Keys(fitted.Root.Fields); fitted.Root.Fields[name] == nil && !f.isSlip(name, known) {
+			f.report(usage.Read[name], "attribute", name, known, "It is read from the state, and is otherwise unknown.")
 			fitted.read = append(fitted.read, name)
 		}
 	}

@@ -75,10 +75,15 @@ func unwritten(block *format.Block, written *schema.Shape) iter.Seq[string] {
 	}))
 }
 
+func (f *fitting) isSlip(name string, known iter.Seq[string]) bool {
+	_, isNear := diag.Nearest(name, known)
+	return isNear && f.fits
+}
+
 // report tells of a name that the pack does not know, and says whether it is let through.
 func (f *fitting) report(at hcl.Range, kind, name string, known iter.Seq[string], consequence string) bool {
 	owner := cmp.Or(f.typeName, "The provider")
-	if _, isSlip := diag.Nearest(name, known); isSlip && f.fits && at != diag.Nowhere {
+	if f.isSlip(name, known) && at != diag.Nowhere {
 		refusal := diag.Error(at, "Unsupported "+kind, "%s has no %s %q in %s.", owner, kind, name, f.pack)
 		f.diags = append(f.diags, diag.Suggest(refusal, at, name, known)...)
 		return false

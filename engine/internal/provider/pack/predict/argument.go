@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -29,7 +30,7 @@ func (w *walk) argument(at *place, name string, site Site) (cty.Value, format.Ef
 	switch {
 	case effect == format.Ignored:
 		return old, effect
-	case written.IsKnown() && !value.IsKnown() && !format.IsBlank(old):
+	case written.IsWhollyKnown() && !value.IsKnown() && !format.IsBlank(old):
 		// It is stored in a form that cannot be worked out, and so may not have changed at all.
 		return value, format.Agreed(effect, format.Ignored)
 	default:
@@ -46,6 +47,9 @@ func (w *walk) inPlaceOf(at *place, field *format.Field, old cty.Value) (cty.Val
 	value, hasDefault := w.defaultOf(field)
 	unset := w.effects(at, field).Of(format.Unset)
 	switch {
+	case field.Setting != "" && w.Type.Strict:
+		// The framework puts the setting in place only once something else has changed.
+		return value, hasDefault && w.updating && !format.IsBlank(old)
 	case unset == format.Ignored || (field.IsComputed() && unset == format.NotLearned && !w.Type.Strict):
 		return old, false
 	case hasDefault && field.Setting != "":
@@ -64,6 +68,8 @@ func (w *walk) effectOf(field *format.Field, effects format.Effects, old, value 
 	fallback, _ := field.DefaultValue()
 	isOrdinary := fallback != cty.NilVal && !format.IsBlank(fallback)
 	switch effect, isPair := field.Pairs[from][to]; {
+	case !value.IsWhollyKnown() && len(field.Pairs[from]) > 0:
+		return format.Agreed(effects.Of(format.Obscure), format.Gravest(slices.Collect(maps.Values(field.Pairs[from]))...))
 	case !value.IsWhollyKnown():
 		return effects.Of(format.Obscure)
 	case isPair && effects == field.Effects:

@@ -73,6 +73,10 @@ func (w *walk) defaultOf(field *format.Field) (cty.Value, bool) {
 // stored gives a configured value as the provider would store it.
 func (w *walk) stored(at *place, name string, written cty.Value) cty.Value {
 	field, store := at.block.Fields[name], w.exception(at, name).Store
+	if !w.Type.Strict && written.Type().IsCollectionType() && !written.IsWhollyKnown() {
+		// The plugin SDK does not know how many elements there are once one of them is unknown.
+		return cty.UnknownVal(written.Type())
+	}
 	if (field.Stored == "" && store == nil) || written.Type() != cty.String || written.IsNull() {
 		return written
 	}

@@ -19,12 +19,13 @@ type Change struct {
 	// Provider is the value of the provider block.
 	Provider cty.Value
 
-	// Exceptions are keyed by the names that lead to a field, joined by dots.
+	// Exceptions are keyed by the names that lead to a field, joined by dots. A top-level name
+	// and a star stand for that field and all within it.
 	Exceptions map[string]Exception
 	// Derived gives the values of top-level attributes that follow from other values.
 	Derived map[string]Derived
-	// Volatile lists more top-level attributes that any update makes unknown.
-	Volatile []string
+	// Volatile lists more top-level attributes that any update makes unknown, and Settled those that none does.
+	Volatile, Settled []string
 }
 
 // Exception overrides what was learned of a field. Any part may be nil.
@@ -127,7 +128,7 @@ func (c *Change) unsettle(values map[string]cty.Value, changed []string) {
 		}
 	}
 	for _, name := range unknown {
-		if field := fields[name]; field != nil && isOmitted(field, format.Attribute(c.Config, name)) {
+		if field := fields[name]; field != nil && !slices.Contains(c.Settled, name) && isOmitted(field, format.Attribute(c.Config, name)) {
 			values[name] = cty.UnknownVal(field.ValueType())
 		}
 	}

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"strings"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
@@ -57,7 +59,12 @@ func (w *walk) exception(at *place, name string) Exception {
 	if len(w.Exceptions) == 0 {
 		return Exception{}
 	}
-	return w.Exceptions[at.key(name)]
+	key := at.key(name)
+	if exception, ok := w.Exceptions[key]; ok {
+		return exception
+	}
+	top, _, _ := strings.Cut(key, ".")
+	return w.Exceptions[top+"*"]
 }
 
 // blame notes a field that forces a replacement, or might.
@@ -102,7 +109,7 @@ func (w *walk) field(at *place, name string) (cty.Value, format.Effect) {
 	switch {
 	case field.WriteOnly:
 		return cty.NullVal(field.ValueType()), format.Ignored
-	case w.updating && field.Volatile && isOmitted(field, site.New):
+	case w.updating && field.Volatile && field.Default == nil && isOmitted(field, site.New):
 		effect := format.Ignored
 		if field.IsArgument() && field.Effects.Of(format.Unset) == format.Replaces {
 			effect = format.Replaces

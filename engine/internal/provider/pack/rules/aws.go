@@ -18,8 +18,10 @@ var aws = []Rule{
 	{"container definitions", types("ecs_task_definition"), containerDefinitions},
 	{"hashed user data", types("instance spot_instance_request"), except("user_data", sameText(isHashOf))},
 	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
+	{"no public address", types("instance"), noPublicAddress},
 	{"default template version", types("launch_template"), defaultTemplateVersion},
 	{"network load balancer", types("lb alb"), networkLoadBalancer},
+	{"firewall rules", types("wafv2_web_acl wafv2_rule_group"), except("rule* default_action* visibility_config* custom_response_body*", unlessLearned(format.Updates))},
 	{"table keys", types("dynamodb_table"), tableKeys},
 }
 
@@ -67,6 +69,13 @@ var armInstance = regexp.MustCompile(`^(a1|[a-z]+\d+g[a-z]*|mac2[\w-]*|mac-m\w+)
 // changesArchitecture stands in for what the provider asks its API.
 func changesArchitecture(old, written string) bool {
 	return armInstance.MatchString(old) != armInstance.MatchString(written)
+}
+
+// noPublicAddress is for an instance that has none to lose when it is restarted.
+func noPublicAddress(change *predict.Change) {
+	if text(lookUp(change.Prior, "public_ip")) == "" {
+		change.Settled = append(change.Settled, "public_ip", "public_dns")
+	}
 }
 
 func defaultTemplateVersion(change *predict.Change) {

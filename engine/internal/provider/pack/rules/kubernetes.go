@@ -17,8 +17,12 @@ func resizesClaim(site predict.Site, _ format.Effect) format.Effect {
 	old, _ := merged(site.Old)
 	written, _ := merged(site.New)
 	order, ok := spelling.CompareQuantities(written["storage"], old["storage"])
-	if !ok {
+	switch {
+	case !ok:
 		return format.NotLearned
+	case order == 0 && len(old) == 1 && len(written) == 1:
+		return format.Ignored
+	default:
+		return verdict(order < 0)
 	}
-	return verdict(order < 0)
 }
