@@ -15,6 +15,7 @@ import (
 
 var aws = []Rule{
 	{"default tags", nil, defaultTags},
+	{"FIFO topics", types("sns_topic"), except("fifo_throughput_scope", unlessLearned(format.Updates))},
 	{"container definitions", types("ecs_task_definition"), containerDefinitions},
 	{"hashed user data", types("instance spot_instance_request"), except("user_data", sameText(isHashOf))},
 	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
@@ -31,7 +32,7 @@ func defaultTags(change *predict.Change) {
 		return
 	}
 	tags := format.Attribute(change.Config, "tags")
-	all, known := merged(lookUp(change.Provider, "default_tags", "tags"), tags)
+	all, known := merged(inheritedTags(change), tags)
 	maps.DeleteFunc(all, func(key, _ string) bool { return isIgnoredTag(change.Provider, key) })
 	own, _ := merged(tags)
 	creates := change.Prior.IsNull()
@@ -48,6 +49,14 @@ func defaultTags(change *predict.Change) {
 	default:
 		derive(change, "tags_all", "tags", all.value())
 	}
+}
+
+// inheritedTags are the provider's default tags, unless the resource sets them aside, as an S3 object can.
+func inheritedTags(change *predict.Change) cty.Value {
+	if own := lookUp(change.Config, "override_provider", "default_tags"); !format.IsBlank(own) {
+		return lookUp(own, "tags")
+	}
+	return lookUp(change.Provider, "default_tags", "tags")
 }
 
 func isIgnoredTag(block cty.Value, key string) bool {
