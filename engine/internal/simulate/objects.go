@@ -83,7 +83,22 @@ func (s *simulation) read(ctx context.Context, instance *eval.Instance) (eval.Ou
 	if diags.HasErrors() {
 		return eval.Outcome{}, instance.Place(diags)
 	}
-	return s.store(instance, reading.Value, sensitive)
+	return s.store(instance, withoutIdleArguments(reading.Value, ty, s.factsOf(instance.Block).reads), sensitive)
+}
+
+// withoutIdleArguments nulls the arguments of a data source that are neither set nor read. A made-up
+// region would make the next preview take the result for one from elsewhere.
+func withoutIdleArguments(result cty.Value, ty *provider.Type, reads *demand) cty.Value {
+	if result.IsWhollyKnown() || !result.IsKnown() {
+		return result
+	}
+	members := result.AsValueMap()
+	for name, member := range members {
+		if attribute := ty.Schema.Attributes[name]; attribute != nil && attribute.Optional && name != "id" && !member.IsKnown() && reads.member(name) == nil {
+			members[name] = cty.NullVal(member.Type())
+		}
+	}
+	return cty.ObjectVal(members)
 }
 
 // store makes up what is still unknown in an unmarked value, and puts the object in the state.

@@ -155,3 +155,17 @@ func TestValuesThatDoNotFitAreAnErrorAtTheirPlace(t *testing.T) {
 		t.Errorf("got %v, %v", s, diags)
 	}
 }
+
+func TestAMadeUpResultIsGoodInTheProvidersRegion(t *testing.T) {
+	g := newPlayground(t)
+	g.wantOutput(g.apply(`
+		provider "aws" { region = "eu-west-1" }
+		data "aws_availability_zones" "all" {}
+		resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
+		resource "aws_subnet" "each" {
+		  count             = length(data.aws_availability_zones.all.names)
+		  vpc_id            = aws_vpc.main.id
+		  availability_zone = data.aws_availability_zones.all.names[count.index]
+		}
+		output "arn" { value = aws_subnet.each[2].arn }`, plan.Goal{}), "arn", "simulated")
+}
