@@ -20,3 +20,16 @@ func PathOf(traversal hcl.Traversal) cty.Path {
 
 // FormatTraversal writes a reference as an expression would.
 func FormatTraversal(traversal hcl.Traversal) string { return FormatPath(PathOf(traversal)) }
+
+// KeysOf reads each step of a traversal as a key. It reports false if one is not a name or a whole number.
+func KeysOf(traversal hcl.Traversal) ([]Key, bool) {
+	var keys []Key
+	for _, step := range PathOf(traversal) {
+		key, ok := PathKey(step)
+		if !ok {
+			return nil, false
+		}
+		keys = append(keys, key)
+	}
+	return keys, true
+}

@@ -51,7 +51,7 @@ func (t *tracer) callerPlace(module *eval.Module) *place {
 }
 
 func (t *tracer) ofReference(at *place, traversal hcl.Traversal, path []addrs.Key) origin {
-	steps, _ := keysOf(traversal)
+	steps, _ := addrs.KeysOf(traversal)
 	steps = slices.Concat(steps, path)
 	root := traversal.RootName()
 	if from, ok := at.bound[root]; ok && len(steps) > 0 {

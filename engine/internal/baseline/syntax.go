@@ -110,7 +110,7 @@ func passedOn(from source) (source, bool) {
 	case *hclsyntax.TemplateWrapExpr:
 		return at.source(expr.Wrapped).at(path...), true
 	case *hclsyntax.RelativeTraversalExpr:
-		steps, ok := keysOf(expr.Traversal)
+		steps, ok := addrs.KeysOf(expr.Traversal)
 		return at.source(expr.Source).at(steps...).at(path...), ok
 	case *hclsyntax.IndexExpr:
 		key, ok := keyOf(at.source(expr.Key).value())
@@ -129,18 +129,6 @@ func passedOn(from source) (source, bool) {
 	}
 	member, ok := memberOf(at, from.expr, path[0])
 	return member.at(path[1:]...), ok
-}
-
-func keysOf(traversal hcl.Traversal) ([]addrs.Key, bool) {
-	var keys []addrs.Key
-	for _, step := range addrs.PathOf(traversal) {
-		key, ok := addrs.PathKey(step)
-		if !ok {
-			return nil, false
-		}
-		keys = append(keys, key)
-	}
-	return keys, true
 }
 
 // memberOf finds what gives one member of a collection that an expression builds.
@@ -164,7 +152,7 @@ func memberOf(at *place, expr hcl.Expression, key addrs.Key) (source, bool) {
 		collection := at.source(expr.Source)
 		each, ok := expr.Each.(*hclsyntax.RelativeTraversalExpr)
 		if ty := collection.value().Type(); ok && each.Source == expr.Item && (ty.IsTupleType() || ty.IsListType()) {
-			steps, ok := keysOf(each.Traversal)
+			steps, ok := addrs.KeysOf(each.Traversal)
 			return collection.at(key).at(steps...), ok
 		}
 	case *hclsyntax.ForExpr:

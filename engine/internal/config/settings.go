@@ -5,10 +5,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/language"
 )
-
-// LanguageVersion is the release of OpenTofu whose behaviour planlens follows.
-const LanguageVersion = "1.11.5"
 
 // RequiredProvider is an entry of required_providers.
 type RequiredProvider struct {
@@ -56,8 +54,8 @@ func (d *moduleDecoder) settings(block *Block, isOverride bool) {
 // requiredVersion only warns, because the constraint may well be meant for Terraform's versions.
 func (d *decoder) requiredVersion(expr hcl.Expression) {
 	constraint, err := version.NewConstraint(d.versionConstraint(expr))
-	if err == nil && !constraint.Check(version.Must(version.NewVersion(LanguageVersion))) {
-		d.warnOnce(expr.Range(), "Required version differs", "This asks for version %s. planlens plans as OpenTofu %s does.", constraint, LanguageVersion)
+	if err == nil && !constraint.Check(version.Must(version.NewVersion(language.Version))) {
+		d.warnOnce(expr.Range(), "Required version differs", "This asks for version %s. planlens plans as OpenTofu %s does.", constraint, language.Version)
 	}
 }
 

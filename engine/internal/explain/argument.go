@@ -132,7 +132,7 @@ func attributesAt(s site) []attribute {
 	if isSymbol || err != nil || block == nil {
 		return nil
 	}
-	path, _ := keysOf(reference.Rest)
+	path, _ := addrs.KeysOf(reference.Rest)
 	if reference.Key != nil {
 		path = slices.Insert(path, 0, reference.Key)
 	}

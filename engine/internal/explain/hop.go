@@ -45,7 +45,7 @@ func (e *Explainer) tryHop(s site) hop {
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.hopReference(s, expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
-		if keys, ok := keysOf(expr.Traversal); ok {
+		if keys, ok := addrs.KeysOf(expr.Traversal); ok {
 			return into(expr.Source, keys...)
 		}
 	case *hclsyntax.IndexExpr:
@@ -157,7 +157,7 @@ func hopSplat(s site, splat *hclsyntax.SplatExpr) hop {
 	var keys []addrs.Key
 	each := splat.Each
 	for relative, ok := each.(*hclsyntax.RelativeTraversalExpr); ok; relative, ok = each.(*hclsyntax.RelativeTraversalExpr) {
-		steps, _ := keysOf(relative.Traversal)
+		steps, _ := addrs.KeysOf(relative.Traversal)
 		if steps == nil {
 			return hop{}
 		}
@@ -174,7 +174,7 @@ func hopSplat(s site, splat *hclsyntax.SplatExpr) hop {
 }
 
 func (e *Explainer) hopReference(s site, traversal hcl.Traversal) hop {
-	keys, ok := keysOf(traversal)
+	keys, ok := addrs.KeysOf(traversal)
 	if !ok {
 		return hop{}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
@@ -94,7 +95,7 @@ func shorter(s site, expr *hclsyntax.ScopeTraversalExpr) []site {
 }
 
 func isKey(expr *hclsyntax.ScopeTraversalExpr) bool {
-	keys, _ := keysOf(expr.Traversal)
+	keys, _ := addrs.KeysOf(expr.Traversal)
 	return formatKeys(keys[min(1, len(keys)):]) == ".key"
 }
 

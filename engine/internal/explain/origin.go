@@ -95,7 +95,7 @@ func (t *tracer) file(s suspect, name site) []suspect {
 // variable ends at a root variable, or at a module's that takes its default.
 func (t *tracer) variable(s suspect, expr *hclsyntax.ScopeTraversalExpr) []suspect {
 	module, name := s.scope.outer.Module, addrs.StepName(expr.Traversal, 1)
-	keys, _ := keysOf(expr.Traversal[2:])
+	keys, _ := addrs.KeysOf(expr.Traversal[2:])
 	step := Step{Subject: module.Addr.Qualify("var." + name + formatKeys(append(keys, s.path...))), Note: "its default"}
 	if variable := module.Config.Variables[name]; variable != nil && variable.DefaultExpr != nil {
 		step.Place = variable.DefaultExpr.Range()

@@ -217,19 +217,6 @@ func formatKeys(path []addrs.Key) string {
 	return out.String()
 }
 
-// keysOf reports false if a step is not a name or a whole number.
-func keysOf(traversal hcl.Traversal) ([]addrs.Key, bool) {
-	var keys []addrs.Key
-	for _, step := range addrs.PathOf(traversal) {
-		key, ok := addrs.PathKey(step)
-		if !ok {
-			return nil, false
-		}
-		keys = append(keys, key)
-	}
-	return keys, true
-}
-
 // cutName takes a name off the front of a path.
 func cutName(path []addrs.Key) (name string, rest []addrs.Key) {
 	if len(path) > 0 {

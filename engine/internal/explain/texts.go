@@ -169,7 +169,7 @@ type Rendered struct {
 
 func (e *Explainer) siteAt(address string, rendered *Rendered) (site, error) {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	keys, ok := keysOf(traversal)
+	keys, ok := addrs.KeysOf(traversal)
 	if diags.HasErrors() || !ok {
 		return site{}, fmt.Errorf("%q is not an address; write one such as aws_instance.web[0].user_data, local.script or output.inventory", address)
 	}

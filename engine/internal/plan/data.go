@@ -33,7 +33,7 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 		read.Reason = ReadBecauseDependencyPending
 	}
 	if read.Triggers = pending.by; read.Reason != "" {
-		read.After = markSensitive(ty, ty.Schema.Unread(plain), sensitive)
+		read.After = ty.Marked(ty.Schema.Unread(plain), sensitive)
 		outcome, moreDiags := p.observed(ctx, instance, read, p.deferRead(read, pending.doubt))
 		return outcome, append(diags, moreDiags...)
 	}
@@ -79,7 +79,7 @@ func (p *planner) read(ctx context.Context, instance *eval.Instance, read *Chang
 	result := &DataResult{Addr: read.Addr, Provider: read.Provider, Type: ty, Doubt: eval.FirstDoubt(read.Doubts)}
 	reading, diags := instance.Provider.Read(ctx, ty, provider.ReadRequest{Config: config, Stored: p.storedResult(ctx, instance)})
 	if diags = instance.Place(diags); diags.HasErrors() {
-		result.Value = markSensitive(ty, ty.Schema.Unread(config), sensitive)
+		result.Value = ty.Marked(ty.Schema.Unread(config), sensitive)
 		return result, diags
 	}
 	reading, moreDiags := Overridden(ty, reading, p.overrides.For(read.Addr))
@@ -89,7 +89,7 @@ func (p *planner) read(ctx context.Context, instance *eval.Instance, read *Chang
 	if stored := p.objects.current(read.Addr); stored != nil && reading.From != provider.FromProvider {
 		sensitive = slices.Concat(sensitive, stored.SensitivePaths)
 	}
-	result.Value, result.From = markSensitive(ty, reading.Value, sensitive), reading.From
+	result.Value, result.From = ty.Marked(reading.Value, sensitive), reading.From
 	switch {
 	case result.From == provider.FromProvider:
 		object := state.Object{Addr: read.Addr, Provider: read.Provider}
@@ -183,6 +183,6 @@ func (p *planner) planEphemeral(instance *eval.Instance) (eval.Outcome, hcl.Diag
 		p.add(&Change{Addr: instance.Addr, Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Open, Before: null, After: null})
 	}
 	plain, sensitive := marks.Split(config, marks.Sensitive)
-	value := markSensitive(ty, ty.Schema.Unread(plain), sensitive).Mark(marks.Ephemeral)
+	value := ty.Marked(ty.Schema.Unread(plain), sensitive).Mark(marks.Ephemeral)
 	return eval.Outcome{Value: value, Doubt: instance.Addr.String(), Partial: true}, diags
 }

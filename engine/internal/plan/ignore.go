@@ -24,21 +24,9 @@ type ignoring struct {
 func ignoringOf(block *eval.Resource) ignoring {
 	ignored := ignoring{ty: block.Type, all: block.Config.IgnoreAllChanges}
 	for _, traversal := range block.Config.IgnoreChanges {
-		ignored.paths = append(ignored.paths, pathOf(traversal))
+		ignored.paths = append(ignored.paths, addrs.PathOf(traversal))
 	}
 	return ignored
-}
-
-func pathOf(traversal hcl.Traversal) cty.Path {
-	var path cty.Path
-	for i, step := range traversal {
-		if index, ok := step.(hcl.TraverseIndex); ok {
-			path = path.Index(index.Key)
-		} else {
-			path = path.GetAttr(addrs.StepName(traversal, i))
-		}
-	}
-	return path
 }
 
 // config puts the prior value in place of each ignored argument.

@@ -68,7 +68,7 @@ type Plan struct {
 	// Data lists the data sources that are not deferred.
 	Data      []*DataResult
 	Undecided []Undecided
-	Checks    []*Check
+	Checks    []*eval.Check
 
 	// Prior is the state that the changes start from: moved, refreshed, and with data sources read.
 	Prior *state.State
@@ -209,21 +209,6 @@ type Undecided struct {
 	// Objects are the ones in the state that it covers. The plan says nothing of their fate.
 	Objects []addrs.ResourceInstance
 }
-
-// The outcomes of conditions are eval's.
-type (
-	Check         = eval.Check
-	CheckInstance = eval.CheckInstance
-	CheckStatus   = eval.CheckStatus
-)
-
-// The statuses.
-const (
-	CheckPass    = eval.CheckPass
-	CheckFail    = eval.CheckFail
-	CheckError   = eval.CheckError
-	CheckUnknown = eval.CheckUnknown
-)
 
 // Complete reports whether the plan says what happens to everything that it was asked about.
 func (p *Plan) Complete() bool { return len(p.Undecided) == 0 && !p.Errored }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
-	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -23,21 +21,13 @@ type Prior struct {
 
 // NewPrior pairs an object with the sensitive paths that are stored for it.
 func NewPrior(ty *provider.Type, object provider.Object, sensitive []cty.Path) Prior {
-	return Prior{object, markSensitive(ty, object.Value, sensitive)}
+	return Prior{object, ty.Marked(object.Value, sensitive)}
 }
 
 // NoPrior is what a create starts from.
 func NoPrior(ty *provider.Type) Prior {
 	null := cty.NullVal(ty.Schema.Type())
 	return Prior{provider.Object{Value: null}, null}
-}
-
-// markSensitive marks an unmarked value at the given paths, and where its schema says.
-func markSensitive(ty *provider.Type, value cty.Value, paths []cty.Path) cty.Value {
-	if value.IsNull() {
-		return value
-	}
-	return marks.Apply(value, marks.Sensitive, slices.Concat(paths, ty.Schema.SensitivePaths(value)))
 }
 
 type priorReading struct {

@@ -47,7 +47,7 @@ func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, pri
 	}
 	planned.RequiresReplace = changedPaths(ty, planned.RequiresReplace, prior.Value, planned.Value)
 	planned.MayReplace = changedPaths(ty, planned.MayReplace, prior.Value, planned.Value)
-	proposal := Proposal{Planned: planned, Config: plain, After: markSensitive(ty, planned.Value, sensitive), Action: Update}
+	proposal := Proposal{Planned: planned, Config: plain, After: ty.Marked(planned.Value, sensitive), Action: Update}
 	if ty.Open {
 		proposal.After = keepSensitive(proposal.After, prior)
 	}

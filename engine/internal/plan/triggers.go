@@ -60,7 +60,7 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 			if change.Action != Update && !change.Action.IsReplace() {
 				continue
 			}
-			path := pathOf(ref.Rest)
+			path := addrs.PathOf(ref.Rest)
 			before, _ := valueAt(change.Before, path).UnmarkDeep()
 			after, _ := valueAt(change.After, path).UnmarkDeep()
 			switch {

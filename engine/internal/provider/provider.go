@@ -8,12 +8,14 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -86,6 +88,14 @@ type Type struct {
 	// Open is set when real objects have attributes that Schema lacks. Values of an open type need
 	// not conform to Schema, and whatever an expression reads and they lack is unknown.
 	Open bool
+}
+
+// Marked marks an unmarked object as sensitive at the given paths, and where its schema says.
+func (t *Type) Marked(value cty.Value, sensitive []cty.Path) cty.Value {
+	if value.IsNull() {
+		return value
+	}
+	return marks.Apply(value, marks.Sensitive, slices.Concat(sensitive, t.Schema.SensitivePaths(value)))
 }
 
 // Object is a resource instance object as a provider sees it.

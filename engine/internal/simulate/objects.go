@@ -119,7 +119,7 @@ func (s *simulation) store(instance *eval.Instance, value cty.Value, sensitive [
 	if stored := s.plan.Prior.Get(instance.Addr, ""); stored != nil && stored.Provider.Canonical() == object.Provider.Canonical() {
 		object.Provider.Provider = stored.Provider.Provider
 	}
-	marked := withSecrets(value, ty, sensitive)
+	marked := ty.Marked(value, sensitive)
 	if err := object.SetValue(marked, storedAs); err != nil {
 		return eval.Outcome{}, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
 	}

@@ -5,7 +5,6 @@ package simulate
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,7 +16,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
-	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -159,15 +157,11 @@ func (s *simulation) Kept(ctx context.Context, walk *eval.Result, block *eval.Re
 		kept[object.Addr.Key] = cty.DynamicVal
 		if answering := walk.Provider(addrs.ProviderInstance{ProviderConfig: block.Wiring.Addr, Key: object.Provider.Key}); answering != nil {
 			if decoded, diags := answering.Decode(ctx, block.Type, object); !diags.HasErrors() {
-				kept[object.Addr.Key] = withSecrets(decoded.Value, block.Type, object.SensitivePaths)
+				kept[object.Addr.Key] = block.Type.Marked(decoded.Value, object.SensitivePaths)
 			}
 		}
 	}
 	return kept
-}
-
-func withSecrets(value cty.Value, ty *provider.Type, sensitive []cty.Path) cty.Value {
-	return marks.Apply(value, marks.Sensitive, slices.Concat(sensitive, ty.Schema.SensitivePaths(value)))
 }
 
 func (s *simulation) factsOf(block *eval.Resource) *blockFacts {

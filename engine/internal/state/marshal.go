@@ -10,15 +10,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/planlens/planlens/engine/internal/language"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-// defaultWriterVersion is the OpenTofu release whose form Marshal writes.
-const defaultWriterVersion = "1.11.5"
-
 // Marshal writes the state as OpenTofu does: one line of JSON.
 func (s *State) Marshal() ([]byte, error) {
-	return s.marshal(headerJSON{formatVersion, cmp.Or(s.WriterVersion, defaultWriterVersion), s.Serial, s.Lineage})
+	return s.marshal(headerJSON{formatVersion, cmp.Or(s.WriterVersion, language.Version), s.Serial, s.Lineage})
 }
 
 // ContentHash identifies all that the state holds, apart from its lineage, its serial and the

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view"
 	"github.com/planlens/planlens/engine/internal/view/markdown"
@@ -112,7 +113,7 @@ func TestValuesAndNamesStayText(t *testing.T) {
 		Changes: []*plan.Change{hostile}, WriterVersion: unruly,
 		Outputs:   []*plan.OutputChange{{Name: unruly, Action: plan.Create, After: cty.StringVal(unruly)}},
 		Undecided: []plan.Undecided{{Addr: addrs.Target(hostile.Addr), Cause: unruly}},
-		Checks:    []*plan.Check{{Kind: "check", Name: unruly, Instances: []plan.CheckInstance{{Status: "fail", Failures: []string{unruly}}}}},
+		Checks:    []*eval.Check{{Kind: "check", Name: unruly, Instances: []eval.CheckInstance{{Status: "fail", Failures: []string{unruly}}}}},
 	}, view.Options{})
 
 	if position := strings.IndexFunc(planText(t, v)+markdown.Plan(v), func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Cf) }); position >= 0 {

@@ -67,7 +67,7 @@ func (r *run) delete(live provider.Live, change *plan.Change, stored *state.Obje
 	if len(applied.Private) == 0 {
 		applied.Private = stored.Private
 	}
-	if left, more := holding(stored, ty, applied.Object, marked(ty, applied.Value, stored.SensitivePaths)); !more.HasErrors() {
+	if left, more := holding(stored, ty, applied.Object, ty.Marked(applied.Value, stored.SensitivePaths)); !more.HasErrors() {
 		return left, diags
 	}
 	return stored, diags

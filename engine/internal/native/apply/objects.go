@@ -1,8 +1,6 @@
 package apply
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -12,11 +10,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
-
-// marked marks a value as sensitive at the given paths, and where its schema says.
-func marked(ty *provider.Type, value cty.Value, sensitive []cty.Path) cty.Value {
-	return marks.Apply(value, marks.Sensitive, slices.Concat(sensitive, ty.Schema.SensitivePaths(value)))
-}
 
 // before is the object that a change starts from.
 func before(change *plan.Change, stored *state.Object) plan.Prior {

@@ -75,7 +75,7 @@ func (r *run) decode(stored *state.Object, answering provider.Configured, ty *pr
 	if diags.HasErrors() {
 		return cty.NilVal, diags
 	}
-	return marked(ty, object.Value, stored.SensitivePaths), diags
+	return ty.Marked(object.Value, stored.SensitivePaths), diags
 }
 
 // read reads a data source that the plan had to defer.
@@ -95,7 +95,7 @@ func (r *run) read(instance *eval.Instance, change *plan.Change) (cty.Value, hcl
 	if reading.From != provider.FromProvider {
 		return cty.NilVal, append(diags, cannotRun(change)...)
 	}
-	value := marked(ty, reading.Value, sensitive)
+	value := ty.Marked(reading.Value, sensitive)
 	object, more := holding(&state.Object{Addr: change.Addr, Provider: change.Provider}, ty, provider.Object{}, value)
 	if diags = append(diags, more...); diags.HasErrors() {
 		return cty.NilVal, diags

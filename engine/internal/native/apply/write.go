@@ -102,7 +102,7 @@ func (w *writing) carryOut(live provider.Live) cty.Value {
 		}
 	}
 	_, sensitive := marks.Split(w.proposal.After, marks.Sensitive)
-	value := marked(ty, applied.Value, sensitive)
+	value := ty.Marked(applied.Value, sensitive)
 	if !w.diags.HasErrors() {
 		w.checkResult(applied, value)
 	}

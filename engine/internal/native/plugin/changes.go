@@ -7,11 +7,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/language"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
-
-// languageVersion is the release whose language planlens speaks. Providers put it in their user agent.
-const languageVersion = "1.11.5"
 
 var clientCapabilities = fields{"write_only_attributes_allowed": true}
 
@@ -30,7 +28,7 @@ func (p *Process) Configure(ctx context.Context, config cty.Value) hcl.Diagnosti
 	if diags.HasErrors() {
 		return diags
 	}
-	_, more := p.call(ctx, "ConfigureProvider", fields{"terraform_version": languageVersion, "config": value, "client_capabilities": clientCapabilities})
+	_, more := p.call(ctx, "ConfigureProvider", fields{"terraform_version": language.Version, "config": value, "client_capabilities": clientCapabilities})
 	return append(diags, more...)
 }
 

@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
-	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/eval"
 )
 
 type check struct {
 	Address   checkAddress     `json:"address"`
-	Status    plan.CheckStatus `json:"status"`
+	Status    eval.CheckStatus `json:"status"`
 	Instances []checkInstance  `json:"instances,omitempty"`
 }
 
 type checkInstance struct {
 	Address  checkAddress     `json:"address"`
-	Status   plan.CheckStatus `json:"status"`
+	Status   eval.CheckStatus `json:"status"`
 	Problems []problem        `json:"problems,omitempty"`
 }
 
@@ -36,7 +36,7 @@ type problem struct {
 	Message string `json:"message"`
 }
 
-func checksOf(checks []*plan.Check) []check {
+func checksOf(checks []*eval.Check) []check {
 	out := make([]check, len(checks))
 	for i, c := range checks {
 		out[i] = check{Status: c.Status, Address: checkAddress{
@@ -52,7 +52,7 @@ func checksOf(checks []*plan.Check) []check {
 	return out
 }
 
-func checkInstanceOf(c *plan.Check, checked plan.CheckInstance) checkInstance {
+func checkInstanceOf(c *eval.Check, checked eval.CheckInstance) checkInstance {
 	out := checkInstance{Status: checked.Status, Address: checkAddress{
 		Module: checked.Module.String(), ToDisplay: checked.Module.Qualify(c.LocalName(checked.Key)),
 	}}

@@ -13,8 +13,6 @@ import (
 const (
 	planFormat  = "1.2"
 	stateFormat = "1.0"
-	// languageVersion is the OpenTofu release whose behaviour planlens follows.
-	languageVersion = "1.11.5"
 )
 
 type planDocument struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -133,17 +134,17 @@ func (r *reader) outputChanges() (outputs []*plan.OutputChange) {
 	return outputs
 }
 
-func (r *reader) checks() []*plan.Check {
+func (r *reader) checks() []*eval.Check {
 	var in []check
 	r.decode(&in)
-	var out []*plan.Check
+	var out []*eval.Check
 	for _, c := range in {
-		block := &plan.Check{Kind: c.Address.Kind, Module: r.module(c.Address.Module).Module(), Name: c.Address.Name, Status: c.Status}
+		block := &eval.Check{Kind: c.Address.Kind, Module: r.module(c.Address.Module).Module(), Name: c.Address.Name, Status: c.Status}
 		if c.Address.Type != "" {
 			block.Name, block.Resource = "", addrs.Resource{Mode: c.Address.Mode, Type: c.Address.Type, Name: c.Address.Name}
 		}
 		for _, checked := range c.Instances {
-			instance := plan.CheckInstance{Module: r.module(checked.Address.Module), Status: checked.Status}
+			instance := eval.CheckInstance{Module: r.module(checked.Address.Module), Status: checked.Status}
 			instance.Key, _ = addrs.KeyOf(r.value(checked.Address.InstanceKey, nil, nil))
 			for _, problem := range checked.Problems {
 				instance.Failures = append(instance.Failures, problem.Message)

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/language"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -22,7 +23,7 @@ func Write(p *plan.Plan) ([]byte, error) {
 	w := newWriter()
 	document := planDocument{
 		FormatVersion:    planFormat,
-		TerraformVersion: cmp.Or(p.WriterVersion, languageVersion),
+		TerraformVersion: cmp.Or(p.WriterVersion, language.Version),
 		Errored:          p.Errored,
 		Variables:        w.variables(p.Variables),
 		Checks:           checksOf(p.Checks),

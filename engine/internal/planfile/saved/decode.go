@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -172,13 +173,13 @@ func (d *decoder) undecided(in undecided) plan.Undecided {
 	}
 }
 
-func (d *decoder) check(in check) *plan.Check {
-	out := &plan.Check{Kind: in.Kind, Module: in.Module, Name: in.Name, Status: in.Status}
+func (d *decoder) check(in check) *eval.Check {
+	out := &eval.Check{Kind: in.Kind, Module: in.Module, Name: in.Name, Status: in.Status}
 	if in.Resource != "" {
 		out.Resource = d.instance(in.Resource).Resource
 	}
-	out.Instances = each(in.Instances, func(i checkInstance) plan.CheckInstance {
-		return plan.CheckInstance{Module: parsed(d, addrs.ParseModuleInstance, i.Module), Key: i.Key.key(), Status: i.Status, Failures: i.Failures}
+	out.Instances = each(in.Instances, func(i checkInstance) eval.CheckInstance {
+		return eval.CheckInstance{Module: parsed(d, addrs.ParseModuleInstance, i.Module), Key: i.Key.key(), Status: i.Status, Failures: i.Failures}
 	})
 	return out
 }

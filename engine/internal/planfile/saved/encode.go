@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -177,12 +178,12 @@ func undecidedOf(u plan.Undecided) undecided {
 	return undecided{u.Addr.String(), u.Cause, u.Range.Filename, position(u.Range.Start), position(u.Range.End), addresses(u.Objects)}
 }
 
-func checkOf(c *plan.Check) check {
+func checkOf(c *eval.Check) check {
 	out := check{Kind: c.Kind, Module: c.Module, Name: c.Name, Status: c.Status}
 	if c.Resource != (addrs.Resource{}) {
 		out.Resource = c.Resource.String()
 	}
-	out.Instances = each(c.Instances, func(i plan.CheckInstance) checkInstance {
+	out.Instances = each(c.Instances, func(i eval.CheckInstance) checkInstance {
 		return checkInstance{i.Module.String(), stepOf(i.Key), i.Status, i.Failures}
 	})
 	return out

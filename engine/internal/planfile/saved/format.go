@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
@@ -125,14 +126,14 @@ type check struct {
 	Module    addrs.Module     `json:"module,omitempty"`
 	Resource  string           `json:"resource,omitempty"`
 	Name      string           `json:"name,omitempty"`
-	Status    plan.CheckStatus `json:"status"`
+	Status    eval.CheckStatus `json:"status"`
 	Instances []checkInstance  `json:"instances,omitempty"`
 }
 
 type checkInstance struct {
 	Module   string           `json:"module,omitempty"`
 	Key      *step            `json:"key,omitempty"`
-	Status   plan.CheckStatus `json:"status"`
+	Status   eval.CheckStatus `json:"status"`
 	Failures []string         `json:"failures,omitempty"`
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
@@ -105,9 +106,9 @@ func sample() *saved.Plan {
 				Addr: must(addrs.ParseTarget("module.n")), Cause: "Absent.", Objects: []addrs.ResourceInstance{instance("module.n.demo_x.a")},
 				Range: hcl.Range{Filename: "main.tf", Start: hcl.Pos{Line: 1, Column: 2, Byte: 3}, End: hcl.Pos{Line: 4, Column: 5, Byte: 6}},
 			}},
-			Checks: []*plan.Check{{Kind: "var", Name: "ports", Status: plan.CheckPass}, {
-				Kind: "resource", Module: "m", Resource: instance("demo_x.y").Resource, Status: plan.CheckFail,
-				Instances: []plan.CheckInstance{{Module: addrs.ModuleInstance{{Name: "m"}}, Key: addrs.StringKey(""), Status: plan.CheckFail, Failures: []string{"No."}}},
+			Checks: []*eval.Check{{Kind: "var", Name: "ports", Status: eval.CheckPass}, {
+				Kind: "resource", Module: "m", Resource: instance("demo_x.y").Resource, Status: eval.CheckFail,
+				Instances: []eval.CheckInstance{{Module: addrs.ModuleInstance{{Name: "m"}}, Key: addrs.StringKey(""), Status: eval.CheckFail, Failures: []string{"No."}}},
 			}},
 		},
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/archive"
 	"github.com/planlens/planlens/engine/internal/untyped"
@@ -130,14 +131,14 @@ func (r *reader) target(text string) addrs.Target {
 
 var (
 	checkKinds    = map[uint64]string{1: "resource", 2: "output_value", 3: "check", 4: "var"}
-	checkStatuses = map[uint64]plan.CheckStatus{1: plan.CheckPass, 2: plan.CheckFail, 3: plan.CheckError}
+	checkStatuses = map[uint64]eval.CheckStatus{1: eval.CheckPass, 2: eval.CheckFail, 3: eval.CheckError}
 )
 
 func (r *reader) check(message []byte) {
 	const kind, address, status, objects = 1, 2, 3, 4
 	const objectAddress, objectStatus, objectFailures = 1, 2, 3
-	statusOf := func(f field) plan.CheckStatus { return cmp.Or(checkStatuses[f.integer], plan.CheckUnknown) }
-	out := &plan.Check{Kind: checkKinds[r.only(message, kind).integer], Status: statusOf(r.only(message, status))}
+	statusOf := func(f field) eval.CheckStatus { return cmp.Or(checkStatuses[f.integer], eval.CheckUnknown) }
+	out := &eval.Check{Kind: checkKinds[r.only(message, kind).integer], Status: statusOf(r.only(message, status))}
 	if out.Kind == "" {
 		return
 	}
@@ -150,7 +151,7 @@ func (r *reader) check(message []byte) {
 	}
 	for _, object := range r.repeated(message, objects) {
 		addr := r.target(r.only(object, objectAddress).text())
-		instance := plan.CheckInstance{Module: addr.Module, Key: addr.Key, Status: statusOf(r.only(object, objectStatus))}
+		instance := eval.CheckInstance{Module: addr.Module, Key: addr.Key, Status: statusOf(r.only(object, objectStatus))}
 		for _, failure := range r.repeated(object, objectFailures) {
 			instance.Failures = append(instance.Failures, string(failure))
 		}

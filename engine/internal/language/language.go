@@ -1,0 +1,5 @@
+// Package language names the release of the language that planlens speaks.
+package language
+
+// Version is the release of OpenTofu whose behaviour and file forms planlens follows.
+const Version = "1.11.5"
