@@ -121,6 +121,9 @@ func (m *managedPlanning) decide(isTainted bool) {
 		m.create(Create, fresh)
 	case isTainted:
 		change.Reason = ReplaceBecauseTainted
+		if len(triggers.by) > 0 && triggers.doubt == "" {
+			change.Reason, change.Triggers = ReplaceByTriggers, triggers.by
+		}
 		m.create(m.replacement(), fresh)
 	default:
 		m.decideForExisting(triggers)
