@@ -24,7 +24,9 @@ function npmPackages(): Components {
     /^(?!tests\/).*\.tsx?$/.test(path),
   );
   const imports = sources.flatMap(([, text]) => [...text.toString().matchAll(/from "((?:@[\w-]+\/)?[\w-]+)["/]/g)]);
-  const names = new Set(imports.map(([, name = ""]) => name));
+  // Other bare names are aliases that the bundler resolves.
+  const { devDependencies } = JSON.parse(readFileSync(join(projectRoot, "package.json"), "utf8"));
+  const names = new Set(imports.map(([, name = ""]) => name).filter((name) => name in devDependencies));
   const found: Components = new Map();
   // A set's iterator also visits what is added on the way.
   for (const name of names) {
