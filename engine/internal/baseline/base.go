@@ -9,6 +9,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -63,6 +64,19 @@ func Simulate(ctx context.Context, request plan.Request) (*Base, hcl.Diagnostics
 	}
 	base.outputs = filler.met
 	return base, diags
+}
+
+func (b *Base) texts() []string {
+	var texts []string
+	for _, instance := range b.instances {
+		for _, argument := range instance.config.AsValueMap() {
+			if argument.Type() == cty.String && argument.IsKnown() && !argument.IsNull() && !argument.IsMarked() {
+				texts = append(texts, argument.AsString())
+			}
+		}
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 func fillAll(string, origin) bool { return true }

@@ -75,6 +75,10 @@ type Plan struct {
 	// Stored is the state as it was given.
 	Stored *state.State
 
+	// EarlierTexts are the base revision's string arguments that are not sensitive. A provider may have
+	// kept only their hashes.
+	EarlierTexts []string
+
 	// Config, whose Folder holds every file that was read, and Evaluation are nil for another tool's plan.
 	Config     *config.Tree
 	Evaluation *eval.Result

@@ -32,6 +32,9 @@ func (v *View) textBehind(wanted document.Digest) (string, bool) {
 // masker; those of a sensitive output are not, so it is left out.
 func (v *View) values() []cty.Value {
 	var values []cty.Value
+	for _, text := range v.plan.EarlierTexts {
+		values = append(values, cty.StringVal(text))
+	}
 	for _, object := range v.unplannedObjects() {
 		values = append(values, v.decode(object))
 	}
