@@ -93,11 +93,11 @@ func concatenated(arguments []source, path []addrs.Key) (source, bool) {
 		if !isIndex || !hasKeys(argument.value()) {
 			break
 		}
-		if length := addrs.IntKey(argument.value().LengthInt()); index >= length {
-			index -= length
-		} else {
+		length := addrs.IntKey(argument.value().LengthInt())
+		if index < length {
 			return argument.at(index).at(path[1:]...), true
 		}
+		index -= length
 	}
 	return source{}, false
 }

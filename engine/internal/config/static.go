@@ -15,9 +15,7 @@ import (
 // Static evaluates an expression that must be known before planning, such as a module's source or a
 // backend's argument. It may read variables and locals that do not depend on a resource. The value is
 // unknown if it reads a variable whose fault has already been reported.
-func (t *Tree) Static(expr hcl.Expression) (value cty.Value, diags hcl.Diagnostics) {
-	value = cty.DynamicVal
-	defer diag.Recover(&diags, expr.Range())
+func (t *Tree) Static(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	return (&staticScope{known: map[staticName]cty.Value{}}).evaluate(t, expr)
 }
 

@@ -118,8 +118,8 @@ func reach(from []*Node, edges func(*Node) []*Node) []*Node {
 		}
 	}
 	visit(from)
-	for i := 0; i < len(found); i++ {
-		visit(edges(found[i]))
+	for next := 0; next != len(found); next++ {
+		visit(edges(found[next]))
 	}
 	return found
 }

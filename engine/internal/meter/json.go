@@ -30,7 +30,7 @@ func (j jsonExpr) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 			j.try(part.AsString(), context)
 		}
 	}
-	if j.meter.exceeded.Load() != nil {
+	if j.meter.isSpent() {
 		return cty.DynamicVal, nil
 	}
 	value, diags := j.Expression.Value(context)

@@ -100,8 +100,10 @@ func (m *Meter) fails(err error, at hcl.Range) bool {
 	if exceeded, ok := errors.AsType[limits.ExceededError](err); ok {
 		m.exceeded.CompareAndSwap(nil, new(exceeded.Diagnostic(at)))
 	}
-	return m.exceeded.Load() != nil
+	return m.isSpent()
 }
+
+func (m *Meter) isSpent() bool { return m.exceeded.Load() != nil }
 
 func (m *Meter) spend(steps int) error { return limits.Steps.Check(int(m.steps.Add(int64(steps)))) }
 
@@ -147,7 +149,7 @@ func (m *Meter) watch(expr hclsyntax.Expression, check func(cty.Value) error) hc
 }
 
 func (w *watched) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if w.meter.exceeded.Load() != nil {
+	if w.meter.isSpent() {
 		return cty.DynamicVal, nil
 	}
 	value, diags := w.Expression.Value(context)

@@ -90,11 +90,11 @@ func (p *planner) read(ctx context.Context, instance *eval.Instance, read *Chang
 		sensitive = slices.Concat(sensitive, stored.SensitivePaths)
 	}
 	result.Value, result.From = ty.Marked(reading.Value, sensitive), reading.From
-	switch {
-	case result.From == provider.FromProvider:
+	switch result.From {
+	case provider.FromProvider:
 		object := state.Object{Addr: read.Addr, Provider: read.Provider}
 		diags = append(diags, p.keep(object, ty, Prior{provider.Object{Value: reading.Value}, result.Value})...)
-	case result.From == provider.Unreadable:
+	case provider.Unreadable:
 		p.drop(read.Addr, "")
 		if result.Doubt == "" {
 			result.Override = overrideBlock(instance.Block, p.graph.Reads(instance.Block))

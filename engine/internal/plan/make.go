@@ -44,7 +44,7 @@ func Make(ctx context.Context, request Request) (made *Plan, diags hcl.Diagnosti
 	defer func() { diags = diag.Tidy(diags) }()
 	defer diag.Recover(&diags, diag.Nowhere)
 	request.Mode, request.State = cmp.Or(request.Mode, Normal), cmp.Or(request.State, state.New())
-	if diags = request.Goal.check(); diags.HasErrors() {
+	if diags = request.check(); diags.HasErrors() {
 		return nil, diags
 	}
 	graph, diags := Prepare(ctx, request)

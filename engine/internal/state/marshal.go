@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+
 	"github.com/planlens/planlens/engine/internal/language"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
