@@ -38,6 +38,10 @@ const stages: Record<string, () => void | Promise<void>> = {
     installChromium();
     runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "tests"]);
   },
+  packages() {
+    installChromium();
+    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "packages"]);
+  },
 };
 
 const chosen = process.argv.slice(2);

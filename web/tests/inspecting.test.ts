@@ -1,0 +1,88 @@
+// Plans that other tools wrote, the user's own pack, and the HTML report.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync, gzipSync } from "node:zlib";
+import AxeBuilder from "@axe-core/playwright";
+import { zipSync } from "fflate";
+import { projectRoot } from "../../scripts/commands.ts";
+import { expect, test } from "./playground.ts";
+
+const recorded = join(projectRoot, "engine/internal/planfile/testdata/recorded");
+
+for (const writer of readdirSync(recorded)) {
+  test(`a binary plan of ${writer} shows the changes of its JSON`, async ({ app }) => {
+    await app.visit();
+    const shown = [];
+    for (const name of ["plan.tfplan", "plan.json"]) {
+      await app.drop([join(recorded, writer, name)]);
+      await expect(app.plan.getByRole("heading", { name })).toBeVisible();
+      await app.entry("terraform_data.updated").locator('.head[aria-expanded="false"]').click();
+      await expect(app.entry("terraform_data.updated")).toContainText("(sensitive value)");
+      await expect(app.plan).not.toContainText("hunter2");
+      shown.push(await app.plan.locator('.entry:not([data-tone="move"]) .head').allTextContents());
+    }
+    expect(shown[0]).toEqual(shown[1]);
+  });
+}
+
+test("a plan in a CI artifact is inspected, and is not stored", async ({ app }) => {
+  await app.visit();
+  await app.pickFiles({
+    "artifact.zip": zipSync({ out: readFileSync(join(recorded, "terraform-1.5.7/plan.tfplan")) }),
+  });
+  await expect(app.entry("terraform_data.updated")).toBeVisible();
+  await app.page.reload();
+  await expect(app.tree.getByRole("heading")).toHaveText("web-tier");
+});
+
+test("a dropped pack answers for its provider", async ({ app }) => {
+  const packs = join(projectRoot, "engine/packs");
+  const folder = join(
+    packs,
+    readdirSync(packs).find((name) => name.startsWith("time-")),
+  );
+  const [head, shard] = ["head.bin", "000.bin"].map((name) => JSON.parse(gunzipSync(readFileSync(join(folder, name)))));
+  const pack = { ...head, keys: undefined, types: shard.types, provider: "acme/time", release: "9.9.9" };
+
+  await app.visit();
+  await app.pickFolder("shop", {
+    "main.tf": `terraform {
+        required_providers { time = { source = "acme/time" } }
+      }
+      resource "time_static" "a" {}`,
+  });
+  await expect(app.entry("time_static.a").locator(".grade")).toHaveText("inferred");
+  await app.pickFiles({ "any-name": gzipSync(JSON.stringify(pack)) });
+  await expect(app.entry("time_static.a").locator(".grade")).toContainText("9.9.9");
+});
+
+test("the HTML report opens from a file, asks for nothing and keeps markup as text", async ({ app, browser }) => {
+  test.slow();
+  app.write({
+    "main.tf": `resource "terraform_data" "a" {
+        input = templatefile("t.tftpl", { secret = sensitive("hunter2") })
+      }`,
+    "t.tftpl": "</script><img src=x onerror=alert(1)>\nlogin ${secret}\n",
+  });
+  const report = join(app.scratch, "report.html");
+  const command = ["run", "./engine/cmd/planlens", `-chdir=${app.scratch}`, "preview", `-html=${report}`];
+  execFileSync("go", command, { cwd: projectRoot });
+  expect(readFileSync(report, "utf8")).not.toContain("hunter2");
+
+  const context = await browser.newContext();
+  const page = await context.newPage();
+  const events = [];
+  page.on("request", (request) => events.push(request.url()));
+  page.on("console", (message) => events.push(message.text()));
+  await page.goto(pathToFileURL(report).href);
+  await expect(page.getByRole("tabpanel")).toContainText("</script><img src=x onerror=alert(1)>");
+  await page.getByRole("tab", { name: "Templates" }).click();
+  await expect(page.getByRole("figure", { name: "Result" })).toContainText("login (sensitive value)");
+  await page.getByRole("tab", { name: "Graph" }).click();
+  await expect(page.locator(".box")).toHaveCount(1);
+  expect(events).toEqual([pathToFileURL(report).href]);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await context.close();
+});
