@@ -29,7 +29,8 @@ function installProvider(release: string): string {
   const prefix = join(projectRoot, ".tools", `provider-${release}`);
   const plugins = join(prefix, "plugins");
   if (!existsSync(plugins)) {
-    const micromamba = findOnPath("micromamba") ?? fail("The providers are installed with micromamba, which is not on PATH.");
+    const micromamba =
+      findOnPath("micromamba") ?? fail("The providers are installed with micromamba, which is not on PATH.");
     const spec = `terraform-provider-${release.replace("-", "=")}`;
     run(micromamba, ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", spec]);
   }

@@ -8,10 +8,11 @@ const brackets: Partial<Record<Shape, [open: string, close: string]>> = {
   list: ["[", "]"],
 };
 
+/** What forces a replacement comes first. */
 export function Attributes({ nodes }: { nodes: Node[] }) {
   return (
     <div class="attributes">
-      <Members nodes={nodes} />
+      <Members nodes={nodes.toSorted((a, b) => Number(!a.forces) - Number(!b.forces))} />
     </div>
   );
 }

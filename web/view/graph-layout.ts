@@ -16,56 +16,65 @@ interface Point {
 
 const characterWidth = 7.3;
 
-function curveThrough([start, ...rest]: Point[]): string {
+/** Past this, the width cannot be helped, and a second layout would only take time. */
+const mostBoxesTurned = 40;
+
+/** Arrows run to the right, or downwards if that is narrower. */
+export function layOut(boxes: Box[]): Layout {
+  dropImpliedNeeds(boxes);
+  const rightwards = layOutIn(boxes, (along, across) => [along, across]);
+  if (boxes.length > mostBoxesTurned) return rightwards;
+  const downwards = layOutIn(boxes, (along, across) => [across, along]);
+  return downwards.width < rightwards.width ? downwards : rightwards;
+}
+
+/** Turns measures along and across the arrows into x and y, and back. */
+type Turn = (along: number, across: number) => [number, number];
+
+function curveThrough([start, ...rest]: Point[], turn: Turn): string {
   let from = start ?? { x: 0, y: 0 };
-  let path = `M${from.x},${from.y}`;
+  let path = `M${turn(from.x, from.y)}`;
   for (const to of rest) {
     const middle = (from.x + to.x) / 2;
-    path += `C${middle},${from.y} ${middle},${to.y} ${to.x},${to.y}`;
+    path += `C${turn(middle, from.y)} ${turn(middle, to.y)} ${turn(to.x, to.y)}`;
     from = to;
   }
   return path;
 }
 
-export function layOut(boxes: Box[]): Layout {
-  dropImpliedNeeds(boxes);
+function layOutIn(boxes: Box[], turn: Turn): Layout {
   const graph = new graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 10, ranksep: 44, edgesep: 6, marginx: 16, marginy: 16 });
+  graph.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 44, edgesep: 6, marginx: 16, marginy: 16 });
   for (const box of boxes) {
     const characters = Math.max(box.label.length, box.module.length + 14, 22);
-    graph.setNode(box.id, { width: Math.min(characters * characterWidth + 56, 340), height: 46 });
+    const [width, height] = turn(Math.min(characters * characterWidth + 56, 340), 46);
+    graph.setNode(box.id, { width, height });
     for (const needed of box.needs) graph.setEdge(needed, box.id, {});
   }
   layout(graph);
 
-  // Boxes in a column are as wide as its widest, so that no arrow passes behind one.
-  const widths = new Map<number, number>();
-  for (const { x, width } of boxes.map((box) => graph.node(box.id))) widths.set(x, Math.max(width, widths.get(x) ?? 0));
-  for (const node of boxes.map((box) => graph.node(box.id))) node.width = widths.get(node.x);
+  // Each box fills its rank, so that no arrow passes behind one.
+  const reaches = new Map<number, number>();
+  for (const { x, width } of boxes.map((box) => graph.node(box.id)))
+    reaches.set(x, Math.max(width / 2, reaches.get(x) ?? 0));
+  const sideOf = ({ x, y }: Point, direction: number): Point => ({ x: x + direction * (reaches.get(x) ?? 0), y });
 
-  const side = (id: string, direction: number): Point => {
-    const { x, y, width } = graph.node(id);
-    return { x: x + (direction * width) / 2, y };
-  };
+  const [width, height] = turn(graph.graph().width ?? 0, graph.graph().height ?? 0);
   return {
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
+    width,
+    height,
     boxes: boxes.map((box) => {
-      const { x, y, width, height } = graph.node(box.id);
-      return { box, left: x - width / 2, top: y - height / 2, width, height };
+      const node = graph.node(box.id);
+      const [left, top] = turn(sideOf(node, -1).x, node.y - node.height / 2);
+      const [width, height] = turn(2 * (reaches.get(node.x) ?? 0), node.height);
+      return { box, left, top, width, height };
     }),
     arrows: graph.edges().map((edge) => {
       const between: Point[] = graph.edge(edge).points.slice(1, -1);
-      const acrossColumns = between.flatMap(({ x, y }) => {
-        const reach = (widths.get(x) ?? 0) / 2;
-        return reach > 0
-          ? [
-              { x: x - reach, y },
-              { x: x + reach, y },
-            ]
-          : [];
-      });
-      return curveThrough([side(edge.v, 1), ...acrossColumns, side(edge.w, -1)]);
+      const crossings = between
+        .filter(({ x }) => reaches.has(x))
+        .flatMap((point) => [sideOf(point, -1), sideOf(point, 1)]);
+      return curveThrough([sideOf(graph.node(edge.v), 1), ...crossings, sideOf(graph.node(edge.w), -1)], turn);
     }),
   };
 }

@@ -115,7 +115,8 @@ function Drawing({ layout, zoom, onPick }: { layout: Layout; zoom?: number; onPi
   );
 }
 
-function captionOf({ action, instances, isFold, module }: Box): string {
+function captionOf({ label, action, instances, isFold, module }: Box): string {
+  const isRead = action === "no-op" && label.startsWith("data.");
   const size = isFold ? `${count(instances, "object")}, folded` : instances > 1 && `×${instances}`;
-  return [labelOf(action), size, module].filter(Boolean).join(" · ");
+  return [isRead ? "data source" : labelOf(action), size, module].filter(Boolean).join(" · ");
 }
