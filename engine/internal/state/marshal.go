@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 
-
 	"github.com/planlens/planlens/engine/internal/language"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
