@@ -34,8 +34,14 @@ func (s *subject) accepts(build func() sample) (words string, ok bool) {
 
 // findBase finds the least that the provider accepts.
 func (s *subject) findBase() bool {
-	words, ok := s.accepts(func() sample { return sample{} })
-	if s.base = (sample{}); !ok {
+	s.base = sample{}
+	for _, name := range s.session.recipe.bases[s.described.Name] {
+		if n := s.root.find(cty.GetAttrPath(name)); n != s.root {
+			s.base.put(n, n.firstValue())
+		}
+	}
+	words, ok := s.acceptsIn(s.base, nil)
+	if !ok {
 		s.base, ok = s.rescue(s.base, nil, words, maxRescues)
 	}
 	if !ok {

@@ -33,7 +33,12 @@ func (s *subject) concludeEffects() {
 		s.lookInto(n)
 	}
 	for _, n := range s.nodes {
+		s.seekWaking(n)
 		n.concludeImplied()
+		if n.editable && len(n.field.Gates) == 0 {
+			n.confineIgnoring()
+			n.field.Effects = n.distrustIgnoring(n.field.Effects)
+		}
 	}
 }
 
@@ -86,7 +91,7 @@ func (s *subject) effectsOf(n *node, seen []observation) format.Effects {
 			effects = effects.With(transition, kin)
 		}
 	}
-	return n.distrustIgnoring(effects)
+	return effects
 }
 
 func (o observation) leftUnknown() bool {

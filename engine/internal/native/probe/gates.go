@@ -84,6 +84,48 @@ func bisect(edits []edit, shows func([]edit) bool) (edit, bool) {
 	return edits[0], shows(edits)
 }
 
+// isAsleep reports whether changing an argument was ignored, for no reason that is known. Within a
+// set that is the doing of its hash.
+func (n *node) isAsleep() bool {
+	seen := n.observed(format.Raise)
+	return len(seen) > 0 && seen[0].effect == format.Ignored && n.set == nil && len(n.field.Gates) == 0
+}
+
+// seekWaking looks for the value of a required choice, such as the type of an action, under which
+// an ignored argument counts.
+func (s *subject) seekWaking(n *node) {
+	if !n.isAsleep() {
+		return
+	}
+	raise := []edit{n.observed(format.Raise)[0].edit}
+	for _, other := range s.nodes {
+		if other == n || !other.isChoice || !other.isRequired() || !other.field.Type.IsPrimitiveType() || !n.isWithin(other.parent) {
+			continue
+		}
+		for _, value := range other.scalars[:min(len(other.scalars), maxChoices)] {
+			if seen := s.try(n.context.with(other, value), raise); len(seen) == 1 && seen[0].effect != format.Ignored {
+				s.learnGate(n, edit{node: other, to: value})
+				return
+			}
+		}
+	}
+}
+
+// confineIgnoring is for an argument that was ignored, but could be tried only under one choice of
+// another. That choice may be the reason, so nothing is learned for the others.
+func (n *node) confineIgnoring() {
+	if !n.isAsleep() {
+		return
+	}
+	for _, other := range n.context.nodes() {
+		if value := textOf(n.context[other]); other != n && value != "" && (other.isChoice || other.field.Type == cty.Bool) {
+			n.field.Gates = []format.Gate{{Path: other.path(), When: map[string]format.Effects{value: n.field.Effects}}}
+			n.field.Effects, n.field.Pairs = format.Always(format.NotLearned), nil
+			return
+		}
+	}
+}
+
 // learnGate tries an argument under each value of another.
 func (s *subject) learnGate(n *node, found edit) {
 	other := found.node

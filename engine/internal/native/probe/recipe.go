@@ -19,6 +19,8 @@ type recipe struct {
 	derived []string
 	// samples gives two valid values for the arguments of a name.
 	samples map[string][]string
+	// bases names the optional arguments that an ordinary object of a type has.
+	bases map[string][]string
 	// slow lists the types that are probed as giant ones are, though they have fewer arguments.
 	slow []string
 	// hasLinks is set if objects are named by Google's self links.
@@ -35,8 +37,11 @@ func recipeFor(providerType string, box *sandbox.Sandbox) recipe {
 			},
 			settings: map[string]string{"region": "ap-southeast-3"},
 			derived:  []string{"tags_all"},
-			slow:     []string{"aws_lexv2models_slot"},
-			samples:  map[string][]string{"region": {"eu-north-1", "eu-south-2"}},
+			bases: map[string][]string{
+				"aws_lb_target_group": {"port", "protocol", "vpc_id"}, "aws_alb_target_group": {"port", "protocol", "vpc_id"},
+			},
+			slow:    []string{"aws_lexv2models_slot"},
+			samples: map[string][]string{"region": {"eu-north-1", "eu-south-2"}},
 		}
 	case "google":
 		return recipe{

@@ -40,7 +40,9 @@ func (s *subject) unsettledBy(a *answer, edits []edit) (names []string) {
 
 // learnUnsettled updates each top-level field alone, to see which attributes that makes unknown.
 func (s *subject) learnUnsettled() {
-	if !s.unsettles {
+	// What the framework does to a computed argument shows only when it is left out and another changes.
+	hidden := s.learned.Strict && slices.ContainsFunc(s.root.children, (*node).isOpenEnded)
+	if !s.unsettles && !hidden {
 		return
 	}
 	var tried []*node
@@ -50,6 +52,11 @@ func (s *subject) learnUnsettled() {
 			tried, top.field.Unsettles = append(tried, top), s.unsettledBy(o.answer, []edit{o.edit})
 			for _, name := range top.field.Unsettles {
 				counts[name]++
+			}
+			for _, n := range s.forced(o.answer) {
+				if hidden && n.isOpenEnded() && slices.Contains(top.field.Unsettles, n.name) {
+					n.field.Effects = n.field.Effects.With(format.Unset, format.Replaces)
+				}
 			}
 		}
 	}
@@ -64,6 +71,11 @@ func (s *subject) learnUnsettled() {
 			}
 		}
 	}
+}
+
+// isOpenEnded reports whether an argument is unknown until an apply when it is left out.
+func (n *node) isOpenEnded() bool {
+	return n.editable && n.field.Computed && len(n.omitted) > 0 && !n.omitted[0].IsKnown()
 }
 
 // updateAlone makes an edit within a top-level field that is known to update.

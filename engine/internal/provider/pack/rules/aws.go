@@ -21,8 +21,15 @@ var aws = []Rule{
 	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
 	{"no public address", types("instance"), noPublicAddress},
 	{"default template version", types("launch_template"), defaultTemplateVersion},
+	{
+		"order of ranges", types("security_group default_security_group"),
+		except("ingress.cidr_blocks egress.cidr_blocks ingress.ipv6_cidr_blocks egress.ipv6_cidr_blocks ingress.prefix_list_ids egress.prefix_list_ids", predict.Exception{Same: isReordered}),
+	},
 	{"network load balancer", types("lb alb"), networkLoadBalancer},
 	{"firewall rules", types("wafv2_web_acl wafv2_rule_group"), except("rule* default_action* visibility_config* custom_response_body*", unlessLearned(format.Updates))},
+	{"cache nodes", types("elasticache_cluster"), cacheNodes},
+	{"cache encryption", types("elasticache_replication_group"), cacheEncryption},
+	{"search upgrade", types("opensearch_domain elasticsearch_domain"), except("engine_version elasticsearch_version", mayReplaceIf(bothSet))},
 	{"table keys", types("dynamodb_table"), tableKeys},
 }
 
@@ -127,4 +134,31 @@ func keepsSubnet(old, written cty.Value) bool {
 func tableKeys(change *predict.Change) {
 	except("name hash_key range_key local_secondary_index", unlessLearned(format.Replaces))(change)
 	except("attribute global_secondary_index", unlessLearned(format.Updates))(change)
+}
+
+// cacheNodes is for Memcached, which cannot change the type of its nodes.
+func cacheNodes(change *predict.Change) {
+	if text(lookUp(change.Prior, "engine")) == "memcached" {
+		except("node_type", replacesIf(bothSet))(change)
+	}
+}
+
+// cacheEncryption is for the engines that are too old to change it in place.
+func cacheEncryption(change *predict.Change) {
+	if order, ok := spelling.CompareVersions(text(lookUp(change.Prior, "engine_version_actual")), "7.0.5"); !ok || order < 0 {
+		except("transit_encryption_enabled", mayReplaceIf(func(_, _ string) bool { return true }))(change)
+	}
+}
+
+func bothSet(old, written string) bool { return old != "" && written != "" }
+
+func isReordered(site predict.Site) bool {
+	sorted := func(list cty.Value) (texts []string) {
+		for _, element := range elements(list) {
+			texts = append(texts, text(element))
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	return site.New.IsWhollyKnown() && slices.Equal(sorted(site.Old), sorted(site.New))
 }

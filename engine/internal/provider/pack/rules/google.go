@@ -11,11 +11,13 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
 )
 
 var google = []Rule{
 	{"default labels", nil, defaultLabels},
 	{"effective annotations", nil, effectiveAnnotations},
+	{"older Redis", types("redis_instance"), except("redis_version", mayReplaceIf(isOlderRedis))},
 	{"growing subnet", types("compute_subnetwork"), except("ip_cidr_range", replacesIf(leavesRange))},
 	{
 		"image family", types("compute_disk compute_region_disk compute_instance compute_instance_from_template"),
@@ -66,6 +68,13 @@ func effective(prior cty.Value, all, formerlyManaged string, managed labels) cty
 	}
 	maps.Copy(kept, managed)
 	return kept.value()
+}
+
+// isOlderRedis orders names such as REDIS_6_X and REDIS_7_0.
+func isOlderRedis(old, written string) bool {
+	number := strings.NewReplacer("REDIS_", "", "_X", "", "_", ".")
+	order, ok := spelling.CompareVersions(number.Replace(written), number.Replace(old))
+	return ok && order < 0
 }
 
 func leavesRange(old, written string) bool {

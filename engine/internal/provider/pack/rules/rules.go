@@ -24,6 +24,7 @@ type Rule struct {
 // ByProvider lists the rules of each provider type.
 var ByProvider = map[string][]Rule{
 	"aws":         aws,
+	"azurerm":     azurerm,
 	"google":      google,
 	"google-beta": google,
 	"kubernetes":  kubernetes,
@@ -67,6 +68,16 @@ func replacesIf(replaces func(old, written string) bool) predict.Exception {
 			return learned
 		}
 		return verdict(replaces(text(site.Old), text(site.New)))
+	}}
+}
+
+// mayReplaceIf makes an exception for a string that is said to update, but under some values might not.
+func mayReplaceIf(doubtful func(old, written string) bool) predict.Exception {
+	return predict.Exception{Effect: func(site predict.Site, learned format.Effect) format.Effect {
+		if doubtful(text(site.Old), text(site.New)) {
+			return format.Gravest(learned, format.NotLearned)
+		}
+		return learned
 	}}
 }
 

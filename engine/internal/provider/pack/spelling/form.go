@@ -39,6 +39,12 @@ var Forms = []Form{
 		}
 		return sha1Hex(text)
 	}},
+	{"sha1-encoded", func(text string) string {
+		if _, err := base64.StdEncoding.DecodeString(text); err != nil {
+			text = base64.StdEncoding.EncodeToString([]byte(text))
+		}
+		return sha1Hex(text)
+	}},
 }
 
 func sha1Hex(text string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(text))) }
