@@ -70,6 +70,9 @@ func (w *walk) effectOf(field *format.Field, effects format.Effects, old, value 
 	switch effect, isPair := field.Pairs[from][to]; {
 	case !value.IsWhollyKnown() && len(field.Pairs[from]) > 0:
 		return format.Agreed(effects.Of(format.Obscure), format.Gravest(slices.Collect(maps.Values(field.Pairs[from]))...))
+	case !value.IsKnown() && old.RawEquals(cty.True) && effects.Of(format.Lower) == format.Replaces:
+		// It was obscured only when false.
+		return format.Replaces
 	case !value.IsWhollyKnown():
 		return effects.Of(format.Obscure)
 	case isPair && effects == field.Effects:

@@ -25,6 +25,10 @@ var aws = []Rule{
 		"order of ranges", types("security_group default_security_group"),
 		except("ingress.cidr_blocks egress.cidr_blocks ingress.ipv6_cidr_blocks egress.ipv6_cidr_blocks ingress.prefix_list_ids egress.prefix_list_ids", predict.Exception{Same: isReordered}),
 	},
+	{
+		"kind of source", types("vpc_security_group_ingress_rule vpc_security_group_egress_rule"),
+		except("cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id", predict.Exception{Effect: replacesIfSetOrUnset}),
+	},
 	{"network load balancer", types("lb alb"), networkLoadBalancer},
 	{"firewall rules", types("wafv2_web_acl wafv2_rule_group"), except("rule* default_action* visibility_config* custom_response_body*", unlessLearned(format.Updates))},
 	{"cache nodes", types("elasticache_cluster"), cacheNodes},
@@ -161,4 +165,11 @@ func isReordered(site predict.Site) bool {
 		return texts
 	}
 	return site.New.IsWhollyKnown() && slices.Equal(sorted(site.Old), sorted(site.New))
+}
+
+func replacesIfSetOrUnset(site predict.Site, learned format.Effect) format.Effect {
+	if site.Old.IsNull() != site.New.IsNull() {
+		return format.Replaces
+	}
+	return learned
 }
