@@ -23,6 +23,16 @@ test("gives the plan JSON and the view", async () => {
   expect(view.outputs).toMatchObject([{ name: "foo", action: "delete" }]);
 });
 
+test("compares with earlier files, without all variables", async () => {
+  const revision = (size) => ({
+    "infra/main.tf": `variable "name" {}
+      resource "terraform_data" "same" { input = var.name }
+      resource "terraform_data" "edited" { input = ${size} }`,
+  });
+  const result = await engine.preview({ files: revision(2), before: revision(1), root: "infra", unknownVars: true });
+  expect(actionsOf(result)).toEqual({ "terraform_data.edited": "update", "terraform_data.same": "no-op" });
+});
+
 test("takes a root, a cwd and a workspace", async () => {
   const files = {
     "envs/a/main.tf": 'output "o" { value = [path.cwd, abspath("x"), terraform.workspace, file("../note")] }',

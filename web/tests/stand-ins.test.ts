@@ -38,3 +38,12 @@ test("links in a zip are followed while they stay inside it", async ({ app }) =>
   });
   await expect(app.entry("seen")).toContainText('"module local false false"');
 });
+
+test("another folder's code stands in for the state", async ({ app, page }) => {
+  const server = (size) => `resource "null_resource" "server" { triggers = { size = ${size} } }`;
+  await app.pickFolder("stack", { "main.tf": server(2), "old/main.tf": server(1) });
+  await app.button(/^Options/).click();
+  await page.getByLabel("Compare with").selectOption("old");
+  await expect(app.headline).toHaveText("Plan: 1 to add, 0 to change, 1 to destroy.");
+  await expect(app.plan).toContainText("cannot see drift");
+});
