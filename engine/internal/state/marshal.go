@@ -10,8 +10,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/planlens/planlens/engine/internal/language"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/planlens/planlens/engine/internal/language"
 )
 
 // Marshal writes the state as OpenTofu does: one line of JSON.
