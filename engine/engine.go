@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -82,7 +83,7 @@ type Diagnostic struct {
 	Line, Column int
 }
 
-// Session previews repeatedly, and parses again only the files that have changed. The zero value is
+// Session previews repeatedly, and works out again only what an edit has touched. The zero value is
 // ready, and it is safe for concurrent use.
 type Session struct {
 	previewer preview.Previewer
@@ -90,7 +91,7 @@ type Session struct {
 
 // Preview previews once. To preview again after an edit, keep a Session.
 func Preview(ctx context.Context, options Options) (*Result, error) {
-	return new(Session).Preview(ctx, options)
+	return (&Session{preview.Previewer{IsBrief: true}}).Preview(ctx, options)
 }
 
 // Preview plans offline. A fault in the files gives diagnostics. An error means that the options are
@@ -137,7 +138,7 @@ func (o Options) request() (preview.Request, error) {
 		request.Base = workdir.New(o.Before, request.Folder.Place())
 	}
 	if o.State != nil {
-		request.State = &preview.StateFile{Name: "the given state", Content: o.State}
+		request.State = &preview.StateFile{Name: "the given state", Content: bytes.Clone(o.State)}
 	}
 	for i, content := range o.Packs {
 		request.Packs.Own = append(request.Packs.Own, preview.PackFile{Name: fmt.Sprintf("Packs[%d]", i), Content: content})

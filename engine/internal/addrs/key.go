@@ -85,6 +85,9 @@ func keySuffix(key Key) string {
 
 // Quote writes text as an HCL string literal, with no character that a terminal would act on.
 func Quote(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '{' }) {
+		return `"` + text + `"`
+	}
 	var out strings.Builder
 	out.WriteByte('"')
 	for i, r := range text {

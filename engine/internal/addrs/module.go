@@ -88,16 +88,11 @@ func (m ModuleInstance) Compare(other ModuleInstance) int {
 }
 
 func (m ModuleInstance) String() string {
-	var out strings.Builder
-	for i, step := range m {
-		if i > 0 {
-			out.WriteByte('.')
-		}
-		out.WriteString("module.")
-		out.WriteString(step.Name)
-		out.WriteString(keySuffix(step.Key))
+	var out string
+	for _, step := range m {
+		out = qualify(out, "module."+step.Name+keySuffix(step.Key))
 	}
-	return out.String()
+	return out
 }
 
 // Qualify gives the full address of something that is called name within m.

@@ -31,7 +31,13 @@ func (r Resource) ImpliedProvider() string {
 
 // Compare orders by mode, type and name.
 func (r Resource) Compare(other Resource) int {
-	return cmp.Or(cmp.Compare(r.Mode, other.Mode), cmp.Compare(r.Type, other.Type), cmp.Compare(r.Name, other.Name))
+	switch {
+	case r.Mode != other.Mode:
+		return cmp.Compare(r.Mode, other.Mode)
+	case r.Type != other.Type:
+		return strings.Compare(r.Type, other.Type)
+	}
+	return strings.Compare(r.Name, other.Name)
 }
 
 func (r Resource) String() string {
@@ -74,7 +80,10 @@ func (r ResourceInstance) Equal(other ResourceInstance) bool {
 
 // Compare orders instances as plans list them.
 func (r ResourceInstance) Compare(other ResourceInstance) int {
-	return cmp.Or(r.Module.Compare(other.Module), r.Resource.Compare(other.Resource), CompareKeys(r.Key, other.Key))
+	if order := r.Module.Compare(other.Module); order != 0 {
+		return order
+	}
+	return cmp.Or(r.Resource.Compare(other.Resource), CompareKeys(r.Key, other.Key))
 }
 
 func (r ResourceInstance) String() string {

@@ -1,15 +1,14 @@
 package config
 
 import (
-	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
-	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -20,6 +19,9 @@ type Bound struct {
 	Arguments hcl.Attributes
 	// Blocks are in source order.
 	Blocks []*BoundBlock
+
+	usesOnce sync.Once
+	uses     []Use
 }
 
 // BoundBlock is a nested block, or a dynamic block that makes them.
@@ -185,48 +187,6 @@ func (d *decoder) dynamic(written *Block, block *BoundBlock) Body {
 		return Body{}
 	}
 	return content.Blocks[0].Body
-}
-
-// Use is an expression in a body, with the dynamic blocks' iterators that it can see.
-type Use struct {
-	Expr hcl.Expression
-	// Name is the top-level argument or block that the expression is in.
-	Name      string
-	Iterators []string
-}
-
-// Uses lists every expression in the body.
-func (b *Bound) Uses() []Use { return b.appendUses(nil, "", nil) }
-
-func (b *Bound) appendUses(uses []Use, within string, iterators []string) []Use {
-	topLevel := func(name string) string {
-		if within != "" {
-			return within
-		}
-		return name
-	}
-	for _, name := range slices.Sorted(maps.Keys(b.Arguments)) {
-		uses = append(uses, Use{b.Arguments[name].Expr, topLevel(name), iterators})
-	}
-	for _, block := range b.Blocks {
-		inner := iterators
-		if block.ForEach != nil {
-			uses = append(uses, Use{block.ForEach, topLevel(block.Type), iterators})
-			inner = append(slices.Clip(iterators), block.Iterator)
-		}
-		if block.Label != nil {
-			uses = append(uses, Use{block.Label, topLevel(block.Type), inner})
-		}
-		uses = block.Body.appendUses(uses, topLevel(block.Type), inner)
-	}
-	return uses
-}
-
-// Traversals lists what the expression reads from outside its block.
-func (u Use) Traversals() []hcl.Traversal {
-	return slices.DeleteFunc(funcs.References(u.Expr), func(traversal hcl.Traversal) bool {
-		return slices.Contains(u.Iterators, traversal.RootName())
-	})
 }
 
 // Place finds where the value at a path is written, or the nearest block around that.

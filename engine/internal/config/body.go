@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -52,6 +53,19 @@ func bodyOf(syntax hcl.Body, header hcl.Range) Body {
 
 func blockOf(block *hcl.Block) *Block {
 	return &Block{block.Type, block.Labels, bodyOf(block.Body, block.DefRange), block.TypeRange, block.LabelRanges}
+}
+
+// extents lists where the body is written. JSON does not tell where one ends, so there it is the whole file.
+func (b Body) extents() []hcl.Range {
+	extents := make([]hcl.Range, len(b.layers))
+	for i, layer := range b.layers {
+		if native, ok := layer.syntax.(*hclsyntax.Body); ok {
+			extents[i] = native.SrcRange
+		} else {
+			extents[i] = hcl.Range{Filename: layer.syntax.MissingItemRange().Filename, End: hcl.Pos{Byte: math.MaxInt}}
+		}
+	}
+	return extents
 }
 
 // under lays another body over b. Its arguments win, and its blocks replace all of their type.

@@ -53,7 +53,7 @@ func (d *decoder) check(block *Block) *Check {
 				d.fail(repeats.Range(), "Invalid data source in a check block", "Such a data source has exactly one instance.")
 			}
 		})
-		check.Data.Declaration, check.Data.Check = Declaration{blocks[0].Body.Range, broken}, check
+		check.Data.Declaration, check.Data.Check = Declaration{Range: blocks[0].Body.Range, Broken: broken}, check
 	}
 	return check
 }

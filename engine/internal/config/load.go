@@ -114,21 +114,25 @@ func (l *loader) module(dir string) (*Module, error) {
 		return nil, err
 	}
 	l.modules[dir] = nil
-	d := newModuleDecoder(dir)
-	parsed := true
-	for _, name := range l.configurationFiles(dir, entries) {
-		body := l.parseFile(name)
-		if parsed = parsed && body != nil; body != nil {
-			d.module.Files = append(d.module.Files, name)
-			d.addFile(body, isOverrideFile(name))
+	var files []*parsedFile
+	names := l.configurationFiles(dir, entries)
+	for _, name := range names {
+		file, diags := l.file(name)
+		if l.add(diags); file != nil {
+			files = append(files, file)
 		}
 	}
-	if parsed {
-		l.modules[dir] = d.finish()
-		l.add(d.diags)
-		l.notices = append(l.notices, d.notices...)
+	parseAll(files)
+	for _, file := range files {
+		l.add(file.diags)
 	}
-	return l.modules[dir], nil
+	if len(files) < len(names) || slices.ContainsFunc(files, func(file *parsedFile) bool { return file.body == nil }) {
+		return nil, nil
+	}
+	decoded := l.parser.module(dir, files)
+	l.add(decoded.diags)
+	l.modules[dir], l.notices = decoded.module, append(l.notices, decoded.notices...)
+	return decoded.module, nil
 }
 
 func (l *loader) parseFile(name string) hcl.Body {
@@ -137,12 +141,22 @@ func (l *loader) parseFile(name string) hcl.Body {
 	return body
 }
 
-func (s *Setting) parse(name string) (hcl.Body, hcl.Diagnostics) {
+func (s *Setting) file(name string) (*parsedFile, hcl.Diagnostics) {
 	source, err := s.Folder.ReadFile(name)
 	if err != nil {
 		return nil, diag.Error(diag.Nowhere, "Cannot read file", "%s cannot be read: %s.", name, err)
 	}
-	return s.parser.parse(name, source)
+	return s.parser.file(name, source), nil
+}
+
+// parse gives a file's body, which is nil if the file has a syntax error.
+func (s *Setting) parse(name string) (hcl.Body, hcl.Diagnostics) {
+	file, diags := s.file(name)
+	if file == nil {
+		return nil, diags
+	}
+	file.parse()
+	return file.body, slices.Clone(file.diags)
 }
 
 // parseOptional gives an empty body for a file that is not there.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -34,7 +35,12 @@ type Module struct {
 	Backend *Backend
 	// Encrypted is set if an encryption block asks for encrypted states or plans.
 	Encrypted bool
+
+	sources map[string][]byte
 }
+
+// Text gives what is written at a place in the module's files.
+func (m *Module) Text(at hcl.Range) []byte { return at.SliceBytes(m.sources[at.Filename]) }
 
 // Declaration is what all named blocks have.
 type Declaration struct {
@@ -42,6 +48,20 @@ type Declaration struct {
 	Range hcl.Range
 	// Broken is set if loading found an error in the block. Nothing that reads it is evaluated.
 	Broken bool
+	// Extents are the block's body and those of its overrides.
+	Extents []hcl.Range
+}
+
+// declared is a decoded block of any type.
+type declared interface{ declaration() *Declaration }
+
+func (d *Declaration) declaration() *Declaration { return d }
+
+// topBlock is a block of a file. It lasts as long as the file is unchanged, and is decoded once.
+type topBlock struct {
+	*Block
+	identity string
+	decoded  atomic.Pointer[declared]
 }
 
 var fileSpec = Spec{Blocks: map[string]int{
@@ -54,12 +74,14 @@ var fileSpec = Spec{Blocks: map[string]int{
 type moduleDecoder struct {
 	decoder
 	module *Module
-	blocks []*Block
-	named  map[string]*Block
+	blocks []*topBlock
+	// named gives the position of each block that has a name.
+	named          map[string]int
+	providersBlock *Block
 }
 
 func newModuleDecoder(dir string) *moduleDecoder {
-	return &moduleDecoder{named: map[string]*Block{}, module: &Module{
+	return &moduleDecoder{named: map[string]int{}, module: &Module{
 		Dir:               dir,
 		Variables:         map[string]*Variable{},
 		Locals:            map[string]*hcl.Attribute{},
@@ -69,16 +91,21 @@ func newModuleDecoder(dir string) *moduleDecoder {
 		Checks:            map[string]*Check{},
 		Providers:         map[ProviderName]*Provider{},
 		RequiredProviders: map[string]*RequiredProvider{},
+		sources:           map[string][]byte{},
 	}}
 }
 
-func (d *moduleDecoder) addFile(body hcl.Body, isOverride bool) {
-	for _, block := range d.decode(bodyOf(body, body.MissingItemRange()), fileSpec).Blocks {
+func (d *moduleDecoder) addFile(file *parsedFile) {
+	d.module.Files, d.module.sources[file.name] = append(d.module.Files, file.name), file.source
+	isOverride := isOverrideFile(file.name)
+	blocks, diags := file.topBlocks()
+	d.add(diags)
+	for _, block := range blocks {
 		switch block.Type {
 		case "terraform":
-			d.settings(block, isOverride)
+			d.settings(block.Block, isOverride)
 		case "locals":
-			d.addLocals(block, isOverride)
+			d.addLocals(block.Block, isOverride)
 		case "action", "language":
 			d.ignore(block.Type, block.Body.Range)
 		default:
@@ -104,29 +131,29 @@ func (d *moduleDecoder) addLocals(block *Block, isOverride bool) {
 	}
 }
 
-func (d *moduleDecoder) addBlock(block *Block) {
+func (d *moduleDecoder) addBlock(block *topBlock) {
 	if len(block.Labels) > 0 {
-		name := identity(block)
-		if existing := d.named[name]; existing != nil {
-			d.duplicate(name, existing.Body.Range, block.Body.Range)
+		if existing, ok := d.named[block.identity]; ok {
+			d.duplicate(block.identity, d.blocks[existing].Body.Range, block.Body.Range)
 			return
 		}
-		d.named[name] = block
+		d.named[block.identity] = len(d.blocks)
 	}
 	d.blocks = append(d.blocks, block)
 }
 
-func (d *moduleDecoder) override(block *Block) {
-	name := identity(block)
-	switch base := d.named[name]; {
+func (d *moduleDecoder) override(block *topBlock) {
+	switch base, hasBase := d.named[block.identity]; {
 	case len(block.Labels) == 0 || block.Type == "check":
 		d.fail(block.Body.Range, "Block cannot be overridden", "Move this %s block to a file that is not an override file.", block.Type)
-	case base != nil:
-		base.Body = base.Body.under(block.Body)
-	case block.Type == "provider" && aliasOf(block) == "":
+	case hasBase:
+		merged := *d.blocks[base].Block
+		merged.Body = merged.Body.under(block.Body)
+		d.blocks[base] = &topBlock{Block: &merged, identity: block.identity}
+	case block.Type == "provider" && aliasOf(block.Block) == "":
 		d.addBlock(block)
 	default:
-		d.nothingToOverride(name, block.Body.Range)
+		d.nothingToOverride(block.identity, block.Body.Range)
 	}
 }
 
@@ -157,12 +184,7 @@ func Place(at hcl.Range) string { return fmt.Sprintf("%s:%d", at.Filename, at.St
 
 func (d *moduleDecoder) finish() *Module {
 	for _, block := range d.blocks {
-		var declaration *Declaration
-		broken := d.breaks(func() {
-			d.checkNames(block)
-			declaration = d.declare(block)
-		})
-		*declaration = Declaration{block.Body.Range, broken}
+		d.enter(d.decodeOnce(block))
 	}
 	module := d.module
 	module.Moved = slices.DeleteFunc(module.Moved, func(moved *Moved) bool { return moved.Broken })
@@ -171,48 +193,68 @@ func (d *moduleDecoder) finish() *Module {
 	return module
 }
 
-func (d *moduleDecoder) declare(block *Block) *Declaration {
-	module := d.module
+// decodeOnce decodes a block again only if there is something to say of it.
+func (d *moduleDecoder) decodeOnce(block *topBlock) (decoded declared) {
+	if kept := block.decoded.Load(); kept != nil {
+		return *kept
+	}
+	said := len(d.diags) + len(d.notices)
+	broken := d.breaks(func() {
+		d.checkNames(block.Block)
+		decoded = d.declare(block.Block)
+	})
+	*decoded.declaration() = Declaration{block.Body.Range, broken, block.Body.extents()}
+	if len(d.diags)+len(d.notices) == said {
+		block.decoded.Store(new(decoded))
+	}
+	return decoded
+}
+
+func (d *moduleDecoder) declare(block *Block) declared {
 	switch block.Type {
 	case "variable":
-		variable := d.variable(block)
-		module.Variables[variable.Name] = variable
-		return &variable.Declaration
+		return d.variable(block)
 	case "output":
-		output := d.output(block)
-		module.Outputs[output.Name] = output
-		return &output.Declaration
+		return d.output(block)
 	case "module":
-		call := d.call(block)
-		module.Calls[call.Name] = call
-		return &call.Declaration
+		return d.call(block)
 	case "provider":
-		provider := d.provider(block)
-		module.Providers[provider.Name] = provider
-		return &provider.Declaration
+		return d.provider(block)
 	case "check":
-		check := d.check(block)
-		module.Checks[check.Name] = check
-		if check.Data != nil {
-			d.addResource(check.Data)
-		}
-		return &check.Declaration
+		return d.check(block)
 	case "moved":
-		moved := d.moved(block)
-		module.Moved = append(module.Moved, moved)
-		return &moved.Declaration
+		return d.moved(block)
 	case "removed":
-		removed := d.removed(block)
-		module.Removed = append(module.Removed, removed)
-		return &removed.Declaration
+		return d.removed(block)
 	case "import":
-		imported := d.importBlock(block)
-		module.Imports = append(module.Imports, imported)
-		return &imported.Declaration
+		return d.importBlock(block)
 	default:
-		resource := d.resource(block)
-		d.addResource(resource)
-		return &resource.Declaration
+		return d.resource(block)
+	}
+}
+
+func (d *moduleDecoder) enter(block declared) {
+	switch module := d.module; block := block.(type) {
+	case *Variable:
+		module.Variables[block.Name] = block
+	case *Output:
+		module.Outputs[block.Name] = block
+	case *Call:
+		module.Calls[block.Name] = block
+	case *Provider:
+		module.Providers[block.Name] = block
+	case *Check:
+		if module.Checks[block.Name] = block; block.Data != nil {
+			d.addResource(block.Data)
+		}
+	case *Moved:
+		module.Moved = append(module.Moved, block)
+	case *Removed:
+		module.Removed = append(module.Removed, block)
+	case *Import:
+		module.Imports = append(module.Imports, block)
+	case *Resource:
+		d.addResource(block)
 	}
 }
 

@@ -2,52 +2,20 @@ package config
 
 import (
 	"bytes"
-	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/json"
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
 )
 
-// Parser parses each file once, and again only when its content changes. The zero value is ready,
-// and it is safe for concurrent use.
-type Parser struct {
-	mutex sync.Mutex
-	files map[string]*parsedFile
-}
-
-type parsedFile struct {
-	source []byte
-	once   sync.Once
-	body   hcl.Body
-	diags  hcl.Diagnostics
-}
-
-// parse gives a file's body, which is nil if the file has a syntax error.
-func (p *Parser) parse(name string, source []byte) (hcl.Body, hcl.Diagnostics) {
-	p.mutex.Lock()
-	file := p.files[name]
-	if file == nil || !bytes.Equal(file.source, source) {
-		if p.files == nil {
-			p.files = map[string]*parsedFile{}
-		}
-		file = &parsedFile{source: source}
-		p.files[name] = file
-	}
-	p.mutex.Unlock()
-	file.once.Do(func() { file.body, file.diags = parseSource(name, source) })
-	return file.body, slices.Clone(file.diags)
-}
-
 const byteOrderMark = "\uFEFF"
 
-func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnostics) {
+// parseSource brings the pieces of the file's last version up to date. The body is nil with an error.
+func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 	defer diag.Recover(&diags, start)
 	if diags := limits.Report(limits.SourceBytes.Check(len(source)), start); diags != nil {
@@ -59,7 +27,6 @@ func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnosti
 	if isUTF16(source) {
 		return nil, diag.Error(start, "File is not UTF-8", "%s is encoded as UTF-16. Save it as UTF-8.", name)
 	}
-	var file *hcl.File
 	if strings.HasSuffix(name, ".json") {
 		if !utf8.Valid(source) {
 			return nil, notUTF8(firstStrayByte(name, source))
@@ -68,21 +35,16 @@ func parseSource(name string, source []byte) (body hcl.Body, diags hcl.Diagnosti
 		if diags := limits.CheckJSONSyntax(text, start); diags != nil {
 			return nil, diags
 		}
+		var file *hcl.File
 		file, diags = json.ParseWithStartPos(text, name, hcl.Pos{Line: 1, Column: 1, Byte: len(source) - len(text)})
-	} else if diags = checkDepth(name, source); !diags.HasErrors() {
-		file, diags = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+		body = file.Body
+	} else {
+		body, *kept, diags = parseNative(name, source, *kept)
 	}
 	if diags.HasErrors() {
 		return nil, withoutEncodingNoise(diags)
 	}
-	return file.Body, diags
-}
-
-// checkDepth runs before the parser, which recurses and would overflow a worker's stack.
-func checkDepth(name string, source []byte) hcl.Diagnostics {
-	// The parser reports what the lexer finds wrong.
-	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
-	return limits.CheckSyntax(tokens)
+	return body, diags
 }
 
 func isGitCrypt(source []byte) bool { return bytes.HasPrefix(source, []byte("\x00GITCRYPT")) }

@@ -2,10 +2,13 @@ package config
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/schema"
 )
 
 // Resource is a resource, data or ephemeral block.
@@ -31,6 +34,28 @@ type Resource struct {
 	Provisioners        []*Provisioner
 	// Connection is empty unless there is a connection block.
 	Connection Body
+
+	shapeOnce sync.Once
+	shape     *schema.Shape
+	bound     atomic.Pointer[Bound]
+}
+
+// Shape is that of the body. Callers must not change it.
+func (r *Resource) Shape() *schema.Shape {
+	r.shapeOnce.Do(func() { r.shape = r.Body.Shape() })
+	return r.shape
+}
+
+// Bind is that of the body. It is done again only for another schema, or to report the same faults.
+func (r *Resource) Bind(block *schema.Block) (*Bound, hcl.Diagnostics) {
+	if kept := r.bound.Load(); kept != nil && kept.Schema == block {
+		return kept, nil
+	}
+	bound, diags := r.Body.Bind(block)
+	if len(diags) == 0 {
+		r.bound.Store(bound)
+	}
+	return bound, diags
 }
 
 // Repetition says how many instances a resource or module call has. At most one field is set.

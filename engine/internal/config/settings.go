@@ -71,10 +71,10 @@ func (d *moduleDecoder) backend(block *Block, isOverride bool) {
 }
 
 func (d *moduleDecoder) requiredProviders(block *Block, isOverride bool) {
-	if first := d.named[block.Type]; first != nil && !isOverride {
+	if first := d.providersBlock; first != nil && !isOverride {
 		d.duplicate(block.Type, first.Body.Range, block.Body.Range)
 	}
-	d.named[block.Type] = block
+	d.providersBlock = block
 	for name, argument := range d.arguments(block.Body) {
 		d.module.RequiredProviders[name] = d.requiredProvider(argument)
 	}

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,14 +12,14 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // decode evaluates a body into an object of its schema's type. Each written argument gets the marks,
 // which are those of the collections that the dynamic blocks around it repeat over.
 func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
-	values := map[string]cty.Value{}
-	maps.Copy(values, body.Schema.Empty().AsValueMap())
+	values := shortcut.Attributes(body.Schema.Empty())
 	for name, argument := range body.Arguments {
 		value, moreDiags := f.decodeArgument(argument, body.Schema.Attributes[name])
 		values[name], diags = value.WithMarks(marked...), append(diags, moreDiags...)

@@ -107,13 +107,28 @@ func (g *Graph) wholeModuleNode(child *config.Tree) *Node {
 
 // add makes the node of a declaration, which waits until its module's instances are known.
 func (g *Graph) add(module *config.Tree, name symbol, shown string, declaration config.Declaration) *Node {
-	node := &Node{name: module.Path.Qualify(shown), at: declaration.Range, symbol: name, module: module, broken: declaration.Broken}
+	node := &Node{index: len(g.nodes), name: module.Path.Qualify(shown), at: declaration.Range, symbol: name, module: module, broken: declaration.Broken}
+	for _, extent := range declaration.Extents {
+		node.source = append(node.source, module.Text(extent))
+	}
 	if module.Parent != nil {
 		node.After(g.callNode(module))
 	}
 	g.nodes = append(g.nodes, node)
 	g.declared[module][name] = node
 	return node
+}
+
+// makeValue says how a node that sets one value in each module instance is evaluated.
+func (n *Node) makeValue(evaluate func(*walk, *Module) hcl.Diagnostics) {
+	n.evaluate = func(w *walk, module *Module, earlier past) hcl.Diagnostics {
+		if !earlier.holds {
+			return evaluate(w, module)
+		}
+		value, _ := earlier.module.get(n.symbol)
+		module.set(n.symbol, value)
+		return nil
+	}
 }
 
 func (b *builder) report(node *Node, diags hcl.Diagnostics) {
@@ -124,8 +139,10 @@ func (b *builder) report(node *Node, diags hcl.Diagnostics) {
 func (b *builder) addCall(child *config.Tree) {
 	call, caller := child.Call, child.Parent
 	shown := "module." + call.Name
-	node := b.add(caller, symbol{kind: callSymbol, name: call.Name}, shown, config.Declaration{Range: call.Range, Broken: child.Broken})
-	node.evaluate = func(w *walk, module *Module) hcl.Diagnostics { return w.call(node, child, module) }
+	node := b.add(caller, symbol{kind: callSymbol, name: call.Name}, shown, config.Declaration{Range: call.Range, Broken: child.Broken, Extents: call.Extents})
+	node.evaluate = func(w *walk, module *Module, earlier past) hcl.Diagnostics {
+		return w.call(node, child, module, earlier)
+	}
 	b.read(node, site{module: caller}, call.Expr())
 	for _, passed := range call.Providers {
 		b.read(node, site{module: caller, repetition: call.Repetition}, passed.Key)
@@ -138,45 +155,48 @@ func (b *builder) addCall(child *config.Tree) {
 	}
 
 	whole := b.add(caller, symbol{kind: wholeModuleSymbol, name: call.Name}, shown, config.Declaration{Range: call.Range})
-	whole.evaluate = func(_ *walk, module *Module) hcl.Diagnostics {
+	whole.makeValue(func(_ *walk, module *Module) hcl.Diagnostics {
 		module.set(whole.symbol, module.called(call.Name, slices.Sorted(maps.Keys(child.Outputs))))
 		return nil
-	}
+	})
 	whole.After(node)
 }
 
 func (b *builder) addVariable(module *config.Tree, variable *config.Variable) {
 	shown := "var." + variable.Name
 	node := b.add(module, symbol{kind: variableSymbol, name: variable.Name}, shown, variable.Declaration)
-	node.evaluate = func(_ *walk, instance *Module) hcl.Diagnostics { return instance.variable(node, variable) }
+	node.makeValue(func(_ *walk, instance *Module) hcl.Diagnostics { return instance.variable(node, variable) })
 	if module.Parent == nil {
 		input, given := module.Inputs[variable.Name]
 		node.broken = node.broken || (given && !input.Value.IsKnown() && !input.NotSupplied)
 	} else if argument := module.Call.Arguments[variable.Name]; argument != nil {
+		node.source = append(node.source, module.Parent.Text(argument.Range))
 		b.read(node, site{module: module.Parent, repetition: module.Call.Repetition}, argument.Expr)
 	}
 	if len(variable.Validations) == 0 {
 		return
 	}
 	validation := b.add(module, symbol{kind: validationSymbol, name: variable.Name}, shown, variable.Declaration)
-	validation.evaluate = func(w *walk, instance *Module) hcl.Diagnostics { return w.validate(validation, variable, instance) }
+	validation.evaluate = func(w *walk, instance *Module, _ past) hcl.Diagnostics {
+		return w.validate(validation, variable, instance)
+	}
 	validation.After(node)
 	b.readConditions(validation, site{module: module}, variable.Validations)
 }
 
 func (b *builder) addLocal(module *config.Tree, local *hcl.Attribute) {
-	node := b.add(module, symbol{kind: localSymbol, name: local.Name}, "local."+local.Name, config.Declaration{Range: local.Range})
-	node.evaluate = func(_ *walk, instance *Module) hcl.Diagnostics {
+	node := b.add(module, symbol{kind: localSymbol, name: local.Name}, "local."+local.Name, config.Declaration{Range: local.Range, Extents: []hcl.Range{local.Range}})
+	node.makeValue(func(_ *walk, instance *Module) hcl.Diagnostics {
 		result, diags := instance.frame(node).evaluate(local.Expr)
 		instance.set(node.symbol, result)
 		return diags
-	}
+	})
 	b.read(node, site{module: module}, local.Expr)
 }
 
 func (b *builder) addOutput(module *config.Tree, output *config.Output) {
 	node := b.add(module, symbol{kind: outputSymbol, name: output.Name}, "output."+output.Name, output.Declaration)
-	node.evaluate = func(w *walk, instance *Module) hcl.Diagnostics { return w.output(node, output, instance) }
+	node.makeValue(func(w *walk, instance *Module) hcl.Diagnostics { return w.output(node, output, instance) })
 	b.read(node, site{module: module}, output.Value)
 	b.readConditions(node, site{module: module}, output.Preconditions)
 	b.dependOn(node, module, output.DependsOn)
@@ -187,7 +207,7 @@ func (b *builder) addOutput(module *config.Tree, output *config.Output) {
 
 func (b *builder) addCheck(module *config.Tree, check *config.Check) {
 	node := b.add(module, symbol{kind: checkSymbol, name: check.Name}, "check."+check.Name, check.Declaration)
-	node.evaluate = func(w *walk, instance *Module) hcl.Diagnostics { return w.assert(node, check, instance) }
+	node.evaluate = func(w *walk, instance *Module, _ past) hcl.Diagnostics { return w.assert(node, check, instance) }
 	b.readConditions(node, site{module: module, check: check}, check.Asserts)
 	if check.Data != nil {
 		node.After(b.declared[module][symbol{kind: resourceSymbol, resource: check.Data.Addr}])

@@ -63,7 +63,7 @@ func (r *Result) Checks() []*Check {
 			continue
 		}
 		check := &Check{Kind: kind, Module: node.module.Path, Resource: node.symbol.resource, Name: node.symbol.name, Status: CheckUnknown}
-		if r.done[node] {
+		if r.isDone(node) {
 			check.Status = CheckPass
 		}
 		for _, instance := range r.checks[node] {

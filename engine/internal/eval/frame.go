@@ -109,15 +109,15 @@ func (m *Module) resourceValue(addr addrs.Resource, refs []reference) result {
 
 // callValue holds only the outputs that are read, since the others may not be evaluated yet.
 func (m *Module) callValue(name string, refs []reference) result {
-	if whole, ok := m.get(symbol{kind: wholeModuleSymbol, name: name}); ok {
-		return whole
-	}
 	var outputs []string
 	for _, ref := range refs {
-		if ref.target.symbol.kind != outputSymbol {
+		if ref.target.symbol.kind == outputSymbol {
+			outputs = append(outputs, ref.target.symbol.name)
+		} else if whole, ok := m.get(symbol{kind: wholeModuleSymbol, name: name}); ok {
+			return whole
+		} else {
 			return m.called(name, slices.Sorted(maps.Keys(m.Config.Children[name].Outputs)))
 		}
-		outputs = append(outputs, ref.target.symbol.name)
 	}
 	return m.called(name, outputs)
 }

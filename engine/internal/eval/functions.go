@@ -31,6 +31,7 @@ func (b *builder) addProviderFunctions(module *config.Tree, offline bool) {
 			for name, builtIn := range funcs.TerraformProvider() {
 				b.functions["provider::"+local+"::"+name] = builtIn
 			}
+			b.functionOrigins = append(b.functionOrigins, local)
 		}
 	}
 	for _, file := range module.Files {
@@ -60,7 +61,7 @@ func (b *builder) addProviderFunction(required *config.RequiredProvider, written
 		return
 	}
 	if found, ok := b.providers[required.Addr.Canonical()].Function(name); ok {
-		b.functions[written] = found
+		b.functions[written], b.functionOrigins = found, append(b.functionOrigins, written+" of "+required.Addr.String())
 	} else if offline && required.Addr != addrs.TerraformProvider {
 		b.functions[written] = offlineFunction
 		b.offlineFunctions = append(b.offlineFunctions, written)

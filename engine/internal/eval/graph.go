@@ -23,7 +23,9 @@ type Graph struct {
 	functions map[string]function.Function
 	// offlineFunctions names the functions that give unknown because they cannot be run.
 	offlineFunctions []string
-	providers        map[addrs.Provider]provider.Provider
+	// functionOrigins says which provider stands behind each function that one supplies.
+	functionOrigins []string
+	providers       map[addrs.Provider]provider.Provider
 
 	nodes         []*Node
 	declared      map[*config.Tree]map[symbol]*Node
@@ -34,10 +36,15 @@ type Graph struct {
 
 // Node is something that runs after all that it depends on has run without error.
 type Node struct {
+	// index is the node's position in the graph.
+	index  int
 	name   string
 	at     hcl.Range
 	symbol symbol
 	module *config.Tree
+
+	// source is the text that the node evaluates.
+	source [][]byte
 
 	deps []*Node
 	refs []reference
@@ -46,7 +53,7 @@ type Node struct {
 	broken bool
 
 	// A node has one of these: evaluate runs for each instance of its module, and step runs once.
-	evaluate func(*walk, *Module) hcl.Diagnostics
+	evaluate func(*walk, *Module, past) hcl.Diagnostics
 	step     func(context.Context, *Result) hcl.Diagnostics
 	resource *Resource
 }
@@ -81,7 +88,7 @@ func (n *Node) After(others ...*Node) { n.deps = append(n.deps, others...) }
 
 // AddStep adds a node that runs once. It sees the result of the walk so far.
 func (g *Graph) AddStep(name string, step func(context.Context, *Result) hcl.Diagnostics) *Node {
-	node := &Node{name: name, step: step}
+	node := &Node{index: len(g.nodes), name: name, step: step}
 	g.nodes = append(g.nodes, node)
 	return node
 }
@@ -127,33 +134,33 @@ func reach(from []*Node, edges func(*Node) []*Node) []*Node {
 func dependenciesOf(node *Node) []*Node { return node.deps }
 
 func (g *Graph) dependents() func(*Node) []*Node {
-	dependents := map[*Node][]*Node{}
+	dependents := make([][]*Node, len(g.nodes))
 	for _, node := range g.nodes {
 		for _, dep := range node.deps {
-			dependents[dep] = append(dependents[dep], node)
+			dependents[dep.index] = append(dependents[dep.index], node)
 		}
 	}
-	return func(node *Node) []*Node { return dependents[node] }
+	return func(node *Node) []*Node { return dependents[node.index] }
 }
 
 // order lists the nodes, each after its dependencies. It leaves out those in or behind a cycle.
 func (g *Graph) order() ([]*Node, hcl.Diagnostics) {
-	waiting := make(map[*Node]int, len(g.nodes))
+	waiting := make([]int, len(g.nodes))
 	ordered := make([]*Node, 0, len(g.nodes))
 	for _, node := range g.nodes {
-		if waiting[node] = len(node.deps); len(node.deps) == 0 {
+		if waiting[node.index] = len(node.deps); len(node.deps) == 0 {
 			ordered = append(ordered, node)
 		}
 	}
 	dependents := g.dependents()
 	for i := 0; i < len(ordered); i++ {
 		for _, dependent := range dependents(ordered[i]) {
-			if waiting[dependent]--; waiting[dependent] == 0 {
+			if waiting[dependent.index]--; waiting[dependent.index] == 0 {
 				ordered = append(ordered, dependent)
 			}
 		}
 	}
-	return ordered, g.cycles(func(node *Node) bool { return waiting[node] > 0 })
+	return ordered, g.cycles(func(node *Node) bool { return waiting[node.index] > 0 })
 }
 
 // cycles follows stuck dependencies from each stuck node until the path meets itself or an earlier one.

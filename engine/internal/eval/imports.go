@@ -27,7 +27,7 @@ type Import struct {
 func (b *builder) addImport(block *config.Import) {
 	root := b.Config
 	node := b.add(root, symbol{kind: importSymbol, name: strconv.Itoa(len(b.nodes))}, "import of "+block.Block.String(), block.Declaration)
-	node.evaluate = func(w *walk, module *Module) hcl.Diagnostics { return w.importAll(block, module.frame(node)) }
+	node.evaluate = func(w *walk, module *Module, _ past) hcl.Diagnostics { return w.importAll(block, module.frame(node)) }
 	inside := site{module: root, repetition: config.Repetition{ForEach: block.ForEach}}
 	b.read(node, site{module: root}, block.ForEach)
 	b.read(node, inside, append(slices.Collect(maps.Values(block.To.Keys)), block.ID, block.Identity)...)

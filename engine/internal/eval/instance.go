@@ -1,9 +1,7 @@
 package eval
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Resolver supplies the objects that references to resources see. Its methods are called concurrently.
@@ -34,6 +33,9 @@ type Outcome struct {
 	ArgumentDoubts map[string]string
 	// Partial is set unless Value is a real object, whole. It matters only for an open type.
 	Partial bool
+	// Memo is the resolver's own, and comes back in Instance.Earlier. To give an outcome again, it keeps
+	// the same one. It must be comparable.
+	Memo any
 }
 
 // Instance is one instance of a resource, data or ephemeral block.
@@ -49,14 +51,28 @@ type Instance struct {
 	// Outcome is set once the instance is resolved.
 	Outcome Outcome
 
-	frame *frame
+	// Earlier is, while the instance is resolved, its outcome in the last walk with the same Memory and
+	// provider settings. IsAsBefore is set if its arguments and their doubts are the same too.
+	Earlier    Outcome
+	IsAsBefore bool
+
+	// outer is what the block sees. It and inner are made when first needed.
+	outer func() *frame
+	inner *frame
+}
+
+func (i *Instance) frame() *frame {
+	if i.inner == nil {
+		i.inner = i.outer().within(i.Scope)
+	}
+	return i.inner
 }
 
 // Config evaluates the block's body. The value carries marks, ephemeral ones only in write-only arguments.
 func (i *Instance) Config() (value cty.Value, diags hcl.Diagnostics) {
 	defer diag.Recover(&diags, i.Block.Config.Range)
-	value, diags = i.frame.decode(i.Block.Body)
-	if diags.HasErrors() || i.Addr.Resource.Mode == addrs.Ephemeral || !value.HasMarkDeep(marks.Ephemeral) {
+	value, diags = i.frame().decode(i.Block.Body)
+	if diags.HasErrors() || i.Addr.Resource.Mode == addrs.Ephemeral || !shortcut.HasMarkDeep(value, marks.Ephemeral) {
 		return value, diags
 	}
 	plain, ephemeral := marks.Split(value, marks.Ephemeral)
@@ -74,7 +90,7 @@ func (i *Instance) Config() (value cty.Value, diags hcl.Diagnostics) {
 // Doubts gives, for each top-level argument of the given configuration that holds an unknown which is
 // not readable offline, the address of what could not be read.
 func (i *Instance) Doubts(config cty.Value) map[string]string {
-	if len(i.frame.doubts)+len(i.frame.eachDoubt)+len(i.Scope.Module.result.Graph.offlineFunctions) == 0 {
+	if len(i.frame().doubts)+len(i.frame().eachDoubt)+len(i.Scope.Module.result.Graph.offlineFunctions) == 0 {
 		return nil
 	}
 	var doubts map[string]string
@@ -82,7 +98,7 @@ func (i *Instance) Doubts(config cty.Value) map[string]string {
 		if use.Name == "" || doubts[use.Name] != "" || config.GetAttr(use.Name).IsWhollyKnown() {
 			continue
 		}
-		if doubt := i.frame.doubt(use.Expr); doubt != "" {
+		if doubt := i.frame().doubt(use.Expr); doubt != "" {
 			if doubts == nil {
 				doubts = map[string]string{}
 			}
@@ -98,84 +114,9 @@ func (i *Instance) Place(diags hcl.Diagnostics) hcl.Diagnostics {
 	for _, diagnostic := range placed {
 		for _, use := range i.Block.Node.uses {
 			if diagnostic.Expression == nil && use.Expr.Range() == *diagnostic.Subject {
-				diagnostic.Expression, diagnostic.EvalContext = use.Expr, i.frame.context
+				diagnostic.Expression, diagnostic.EvalContext = use.Expr, i.frame().context
 			}
 		}
 	}
 	return placed
-}
-
-// resource resolves a block's instances in one module instance.
-func (w *walk) resource(block *Resource, module *Module) hcl.Diagnostics {
-	seen := module.frame(block.Node)
-	expanded, diags := seen.expand(block.Config.Repetition, block.Config.Range)
-	if diags.HasErrors() {
-		return diags
-	}
-	whole := addrs.ResourceInstance{Module: module.Addr, Resource: block.Addr.Resource}
-	resolved := &resourceResult{addr: whole.String(), block: block, expansion: expanded, instances: map[addrs.Key]*Instance{}}
-	var instances []*Instance
-	for _, key := range expanded.keys {
-		if addr := whole.WithKey(key); w.Selection.Covers(addr) {
-			scope := expanded.scope(module, key)
-			instances = append(instances, &Instance{Addr: addr, Block: block, Scope: scope, Import: w.importOf(addr), frame: seen.within(scope)})
-		} else if checkKind(block.Node) != "" {
-			w.record(block.Node, module, key, CheckUnknown, "")
-		}
-	}
-	diags = append(diags, Each(w.ctx, w.Slots, instances, w.instance)...)
-	if expanded.doubt != "" {
-		resolved.result = result{cty.DynamicVal, expanded.doubt}
-		w.leaveUndecided(undecidedBy(addrs.Target(whole), block.Config.Expr(), expanded.doubt))
-	} else {
-		resolved.gather(w.Resolver.Kept(w.ctx, w.Result, block, module.Addr), instances)
-	}
-	module.mutex.Lock()
-	defer module.mutex.Unlock()
-	module.resources[whole.Resource] = resolved
-	return diags
-}
-
-func (r *resourceResult) gather(kept map[addrs.Key]cty.Value, instances []*Instance) {
-	r.objects, r.partial = make(map[addrs.Key]cty.Value, len(instances)), map[addrs.Key]bool{}
-	r.argumentDoubts = map[string]string{}
-	maps.Copy(r.objects, kept)
-	for _, instance := range instances {
-		key, outcome := instance.Addr.Key, instance.Outcome
-		r.instances[key], r.doubt = instance, cmp.Or(r.doubt, outcome.Doubt)
-		maps.Copy(r.argumentDoubts, outcome.ArgumentDoubts)
-		if outcome.Value != cty.NilVal {
-			r.objects[key] = outcome.Value
-		}
-		if outcome.Partial && r.block.Type.Open {
-			r.partial[key] = true
-		}
-	}
-	r.value = collect(r.block.Config.Repetition, r.objects, r.block.Type.Schema.Type())
-}
-
-func (w *walk) instance(instance *Instance) (diags hcl.Diagnostics) {
-	block, key := instance.Block, instance.Addr.Key
-	defer diag.Recover(&diags, block.Config.Range)
-	if diags = w.chooseProvider(instance); diags.HasErrors() {
-		return diags
-	}
-	if diags = w.require(block.Node, key, instance.frame, block.Config.Preconditions, "Resource precondition failed"); diags.HasErrors() {
-		return diags
-	}
-	outcome, moreDiags := w.Resolver.Resolve(w.ctx, instance)
-	if moreDiags.HasErrors() && block.Config.Check != nil {
-		w.record(w.Graph.declared[block.Node.module][symbol{kind: checkSymbol, name: block.Config.Check.Name}], instance.Scope.Module, nil, CheckFail, moreDiags[0].Summary)
-		moreDiags = asWarnings(moreDiags)
-	}
-	instance.Outcome = outcome
-	if diags = append(diags, moreDiags...); diags.HasErrors() || len(block.Config.Postconditions) == 0 {
-		return diags
-	}
-	self := outcome.Value
-	if self == cty.NilVal || (outcome.Partial && block.Type.Open) {
-		self = cty.DynamicVal
-	}
-	withSelf := instance.frame.within(instance.Scope.With("self", self))
-	return append(diags, w.require(block.Node, key, withSelf, block.Config.Postconditions, "Resource postcondition failed")...)
 }

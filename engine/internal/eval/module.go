@@ -36,13 +36,20 @@ type result struct {
 }
 
 type resourceResult struct {
-	result
 	addr      string
 	block     *Resource
 	expansion expansion
 	instances map[addrs.Key]*Instance
-	objects   map[addrs.Key]cty.Value
-	partial   map[addrs.Key]bool
+	gathered
+	// isRepeated is set if what is gathered comes from the last walk.
+	isRepeated bool
+}
+
+// gathered is what references see of a block's instances.
+type gathered struct {
+	result
+	objects map[addrs.Key]cty.Value
+	partial map[addrs.Key]bool
 	// argumentDoubts are those of all instances, by argument.
 	argumentDoubts map[string]string
 }

@@ -43,8 +43,8 @@ func (g *Graph) addProvider(module *config.Tree, addr addrs.ProviderConfig, bloc
 	if len(body.Arguments)+len(body.Blocks) == 0 {
 		body.Schema, diags = withoutRequirements(body.Schema), nil
 	}
-	node.evaluate = func(w *walk, instance *Module) hcl.Diagnostics {
-		return w.configure(addr, answering, body, config.Repetition{ForEach: block.ForEach}, instance.frame(node))
+	node.evaluate = func(w *walk, instance *Module, _ past) hcl.Diagnostics {
+		return w.configure(node, addr, answering, body, config.Repetition{ForEach: block.ForEach}, instance)
 	}
 	return node, body, diags
 }
@@ -76,7 +76,9 @@ func (g *Graph) Describe(addr addrs.Provider, name provider.TypeName) (*provider
 	return answering.Describe(provider.Usage{TypeName: name, Written: config.Body{}.Shape()})
 }
 
-func (w *walk) configure(addr addrs.ProviderConfig, answering provider.Provider, body *config.Bound, repetition config.Repetition, seen *frame) hcl.Diagnostics {
+// configure sets the node's value to the settings, by which a later walk knows whether they have changed.
+func (w *walk) configure(node *Node, addr addrs.ProviderConfig, answering provider.Provider, body *config.Bound, repetition config.Repetition, module *Module) hcl.Diagnostics {
+	seen, settings := module.frame(node), map[addrs.Key]cty.Value{}
 	expanded, diags := seen.expand(repetition, body.Range)
 	if expanded.doubt != "" {
 		return diag.Error(repetition.ForEach.Range(), "Invalid for_each argument", "A provider's instances must be known before planning, but these depend on %s.", expanded.doubt)
@@ -86,8 +88,8 @@ func (w *walk) configure(addr addrs.ProviderConfig, answering provider.Provider,
 		if diags = append(diags, moreDiags...); diags.HasErrors() {
 			break
 		}
-		value, _ = value.UnmarkDeep()
-		configured, moreDiags := answering.Configure(w.ctx, value)
+		settings[key], _ = value.UnmarkDeep()
+		configured, moreDiags := answering.Configure(w.ctx, settings[key])
 		if diags = append(diags, placeAt(moreDiags, body.Place)...); diags.HasErrors() {
 			break
 		}
@@ -95,6 +97,7 @@ func (w *walk) configure(addr addrs.ProviderConfig, answering provider.Provider,
 		w.providers[addrs.ProviderInstance{ProviderConfig: addr.Canonical(), Key: key}] = configured
 		w.mutex.Unlock()
 	}
+	module.set(node.symbol, result{value: collect(repetition, settings, cty.DynamicPseudoType)})
 	return diags
 }
 

@@ -31,7 +31,9 @@ func (b *builder) addResource(module *config.Tree, block *config.Resource) {
 	node := b.add(module, symbol{kind: resourceSymbol, resource: block.Addr}, block.Addr.String(), block.Declaration)
 	resource := &Resource{Addr: addrs.ConfigResource{Module: module.Path, Resource: block.Addr}, Config: block, Node: node}
 	node.resource, b.resources[resource.Addr] = resource, resource
-	node.evaluate = func(w *walk, instance *Module) hcl.Diagnostics { return w.resource(resource, instance) }
+	node.evaluate = func(w *walk, instance *Module, earlier past) hcl.Diagnostics {
+		return w.resource(resource, instance, earlier)
+	}
 
 	outside := site{module: module, check: block.Check}
 	inside := site{module: module, check: block.Check, repetition: block.Repetition}
@@ -69,7 +71,7 @@ func (b *builder) describe(resource *Resource, read map[string]hcl.Range) bool {
 		node.broken = true
 		return false
 	}
-	usage := provider.Usage{TypeName: provider.TypeName{Mode: block.Addr.Mode, Name: block.Addr.Type}, Written: block.Body.Shape(), Read: read}
+	usage := provider.Usage{TypeName: provider.TypeName{Mode: block.Addr.Mode, Name: block.Addr.Type}, Written: block.Shape(), Read: read}
 	ty, diags := answering.Describe(usage)
 	if block.Addr.Mode == addrs.Ephemeral && ty == nil {
 		// Nothing here opens one, so its schema is not needed.
@@ -86,7 +88,7 @@ func (b *builder) describe(resource *Resource, read map[string]hcl.Range) bool {
 		return false
 	}
 	resource.Type, b.hasOpenTypes = ty, b.hasOpenTypes || ty.Open
-	resource.Body, diags = block.Body.Bind(ty.Schema)
+	resource.Body, diags = block.Bind(ty.Schema)
 	b.report(node, diags)
 	return true
 }
@@ -108,6 +110,9 @@ func placeAt(diags hcl.Diagnostics, place func(cty.Path) hcl.Range) hcl.Diagnost
 }
 
 func (b *builder) readProvisioners(node *Node, at site, block *config.Resource) {
+	if len(block.Provisioners) == 0 && block.Connection.Range == diag.Nowhere {
+		return
+	}
 	bodies := []config.Body{block.Connection}
 	for _, provisioner := range block.Provisioners {
 		bodies = append(bodies, provisioner.Body, provisioner.Connection)

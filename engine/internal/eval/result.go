@@ -19,7 +19,7 @@ type Result struct {
 	applying bool
 
 	mutex           sync.RWMutex
-	done            map[*Node]bool
+	done            []bool
 	modules         map[*config.Tree][]*Module
 	providers       map[addrs.ProviderInstance]provider.Configured
 	imports         map[string]*Import

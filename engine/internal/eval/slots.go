@@ -23,7 +23,7 @@ func NewSlots(parallelism int) Slots {
 
 // Each does the work for each item, holding a slot meanwhile. When ctx ends, nothing new starts.
 func Each[T any](ctx context.Context, slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
-	return together(slots, items, func(item T) (diags hcl.Diagnostics) {
+	return together(slots, items, func(_ int, item T) (diags hcl.Diagnostics) {
 		defer diag.Recover(&diags, diag.Nowhere)
 		if slots != nil {
 			slots <- struct{}{}
@@ -37,15 +37,17 @@ func Each[T any](ctx context.Context, slots Slots, items []T, work func(T) hcl.D
 }
 
 // together starts the work for all items at once, or in order if there are no slots.
-func together[T any](slots Slots, items []T, work func(T) hcl.Diagnostics) hcl.Diagnostics {
+func together[T any](slots Slots, items []T, work func(position int, item T) hcl.Diagnostics) (diags hcl.Diagnostics) {
+	if slots == nil || len(items) == 1 {
+		for i, item := range items {
+			diags = append(diags, work(i, item)...)
+		}
+		return diags
+	}
 	reports := make([]hcl.Diagnostics, len(items))
 	var running sync.WaitGroup
 	for i, item := range items {
-		if slots == nil || len(items) == 1 {
-			reports[i] = work(item)
-		} else {
-			running.Go(func() { reports[i] = work(item) })
-		}
+		running.Go(func() { reports[i] = work(i, item) })
 	}
 	running.Wait()
 	return slices.Concat(reports...)

@@ -12,11 +12,19 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // call makes the instances of a called module.
-func (w *walk) call(node *Node, child *config.Tree, caller *Module) hcl.Diagnostics {
-	expanded, diags := caller.frame(node).expand(child.Call.Repetition, child.Call.Range)
+func (w *walk) call(node *Node, child *config.Tree, caller *Module, earlier past) hcl.Diagnostics {
+	var expanded expansion
+	var diags hcl.Diagnostics
+	if earlier.holds && earlier.module.call(child.Call.Name).expansion.doubt == "" {
+		expanded = earlier.module.call(child.Call.Name).expansion
+		diags = w.Graph.meter.AddInstances(len(expanded.keys), child.Call.Range)
+	} else {
+		expanded, diags = caller.frame(node).expand(child.Call.Repetition, child.Call.Range)
+	}
 	if diags.HasErrors() {
 		return diags
 	}
@@ -56,7 +64,7 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	if diags.HasErrors() {
 		return diags
 	}
-	if !variable.Ephemeral && given.value.HasMarkDeep(marks.Ephemeral) {
+	if !variable.Ephemeral && shortcut.HasMarkDeep(given.value, marks.Ephemeral) {
 		return diag.Error(m.givenAt(variable), "Variable does not allow ephemeral value", "The value is ephemeral, so var.%s must say ephemeral = true.", variable.Name)
 	}
 	value, err := variable.Accept(given.value)
@@ -122,10 +130,10 @@ func outputValue(output *config.Output, value cty.Value, isRoot bool) (cty.Value
 	switch {
 	case err != nil:
 		return value, diag.Error(output.Value.Range(), "Invalid output value", "The value does not fit the output's type: %s.", err)
-	case !output.Ephemeral && value.HasMarkDeep(marks.Ephemeral):
+	case !output.Ephemeral && shortcut.HasMarkDeep(value, marks.Ephemeral):
 		return value, diag.Error(output.Value.Range(), "Output does not allow ephemeral value",
 			"The value is ephemeral. Use ephemeralasnull(), or in a called module say ephemeral = true.")
-	case isRoot && !output.Sensitive && value.HasMarkDeep(marks.Sensitive):
+	case isRoot && !output.Sensitive && shortcut.HasMarkDeep(value, marks.Sensitive):
 		return value, diag.Error(output.Range, "Output refers to sensitive values",
 			"The value of %q is sensitive, in whole or in part. If it is meant to be exported, add sensitive = true.", output.Name)
 	}

@@ -22,12 +22,16 @@ type Options struct {
 	Applying bool
 	// ConditionsOnlyWarn makes warnings of failed preconditions and postconditions.
 	ConditionsOnlyWarn bool
+	// Memory, if set, is read and brought up to date. The walk then uses no slots.
+	Memory *Memory
 }
 
 type walk struct {
 	Options
 	*Result
 	ctx context.Context
+	// recollection is nil with no Memory.
+	recollection *recollection
 }
 
 // Walk runs each selected node once all that it depends on has run without error, so that no error
@@ -36,13 +40,17 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 	w := &walk{options, &Result{
 		Graph:           g,
 		applying:        options.Applying,
-		done:            make(map[*Node]bool, len(g.nodes)),
+		done:            make([]bool, len(g.nodes)),
 		modules:         map[*config.Tree][]*Module{},
 		providers:       map[addrs.ProviderInstance]provider.Configured{},
 		imports:         map[string]*Import{},
 		doubtfulImports: map[addrs.ConfigResource]*Import{},
 		checks:          map[*Node]map[checked]CheckInstance{},
-	}, ctx}
+	}, ctx, nil}
+	if options.Memory != nil {
+		w.Slots, w.recollection = nil, options.Memory.recollect(g)
+		defer w.recollection.forgetOthers(g)
+	}
 	// Templates that are rendered again to explain a plan start afresh, as does another walk.
 	defer g.meter.Reset()
 	w.Root = w.newModule(nil, g.Config, Scope{})
@@ -51,12 +59,12 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		return w.Result, diags
 	}
 	nodes = g.selected(nodes, options.Selection)
-	finished := make(map[*Node]chan struct{}, len(nodes))
+	finished := make([]chan struct{}, len(g.nodes))
 	for _, node := range nodes {
-		finished[node] = make(chan struct{})
+		finished[node.index] = make(chan struct{})
 	}
-	diags = append(diags, together(w.Slots, nodes, func(node *Node) hcl.Diagnostics {
-		defer close(finished[node])
+	diags = append(diags, together(w.Slots, nodes, func(_ int, node *Node) hcl.Diagnostics {
+		defer close(finished[node.index])
 		return w.runAfter(node, finished)
 	})...)
 	if ctx.Err() != nil {
@@ -71,10 +79,10 @@ func Interrupted() hcl.Diagnostics {
 	return diag.Error(diag.Nowhere, "Interrupted", "The run was stopped before it was done.")
 }
 
-func (w *walk) runAfter(node *Node, finished map[*Node]chan struct{}) hcl.Diagnostics {
+func (w *walk) runAfter(node *Node, finished []chan struct{}) hcl.Diagnostics {
 	for _, dep := range node.deps {
 		// Only a step can depend on a node that is not selected.
-		if done, isSelected := finished[dep]; isSelected {
+		if done := finished[dep.index]; done != nil {
 			if <-done; !w.isDone(dep) {
 				return nil
 			}
@@ -86,14 +94,14 @@ func (w *walk) runAfter(node *Node, finished map[*Node]chan struct{}) hcl.Diagno
 	diags := w.run(node)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.done[node] = !diags.HasErrors() && w.ctx.Err() == nil
+	w.done[node.index] = !diags.HasErrors() && w.ctx.Err() == nil
 	return diags
 }
 
 func (r *Result) isDone(node *Node) bool {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return r.done[node]
+	return node.index < len(r.done) && r.done[node.index]
 }
 
 func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
@@ -104,16 +112,24 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 	w.mutex.RLock()
 	modules := w.modules[node.module]
 	w.mutex.RUnlock()
+	if w.recollection != nil {
+		return w.runRemembering(node, modules)
+	}
+	return w.evaluateIn(node, modules, false, func(int) past { return past{} })
+}
+
+// evaluateIn runs a node in each instance of its module. One that is known to hold has no new fault.
+func (w *walk) evaluateIn(node *Node, modules []*Module, holds bool, pastOf func(position int) past) hcl.Diagnostics {
 	slots := w.Slots
 	if node.resource == nil {
 		// Only a provider's work is worth a goroutine.
 		slots = nil
 	}
-	diags = together(slots, modules, func(module *Module) (diags hcl.Diagnostics) {
+	diags := together(slots, modules, func(position int, module *Module) (diags hcl.Diagnostics) {
 		defer diag.Recover(&diags, node.at)
-		return node.evaluate(w, module)
+		return node.evaluate(w, module, pastOf(position))
 	})
-	if !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
+	if !holds && !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
 		diags = append(diags, w.evaluateBlind(node, modules)...)
 	}
 	return diags

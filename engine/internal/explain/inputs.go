@@ -156,7 +156,7 @@ func (e *Explainer) watchForLeaks() {
 		return
 	}
 	mayLeak := slices.ContainsFunc(e.plan.Changes, func(change *plan.Change) bool {
-		return DropsMarks(change.Addr.Resource.Type) && change.After.ContainsMarked()
+		return DropsMarks(change.Addr.Resource.Type) && change.HasMarks() && change.After.ContainsMarked()
 	}) || slices.ContainsFunc(e.plan.Data, func(result *plan.DataResult) bool {
 		return DropsMarks(result.Addr.Resource.Type) && result.Value.ContainsMarked()
 	})

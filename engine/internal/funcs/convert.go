@@ -1,13 +1,11 @@
 package funcs
 
 import (
-	"math/big"
-	"strconv"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Convert gives what convert.Convert gives. The library compares the type of each element of a tuple
@@ -33,11 +31,8 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 
 func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 	if plain, ok := known(value); ok && plain.Type() == cty.Number && want == cty.String {
-		// Beyond 2^53 the library prints the shortest digits that identify a float64, not the integer.
-		const exactBelow = 1 << 53
-		number := plain.AsBigFloat()
-		if whole, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() && whole != 0 && -exactBelow < whole && whole < exactBelow {
-			return cty.StringVal(strconv.FormatInt(whole, 10)).WithSameMarks(value), nil
+		if text, ok := shortcut.IntegerText(value); ok {
+			return text, nil
 		}
 		if err := limits.CheckNumber(plain); err != nil {
 			return cty.NilVal, err

@@ -35,7 +35,7 @@ func impureFunctions(env Env) map[string]builtin {
 			return formatUUID(id), err
 		}),
 		"plantimestamp": {call: func([]cty.Value) (cty.Value, error) {
-			if env.PlanTime.IsZero() {
+			if env.Meter.ReadClock(); env.PlanTime.IsZero() {
 				return cty.UnknownVal(cty.String), nil
 			}
 			return cty.StringVal(env.PlanTime.UTC().Format(time.RFC3339)), nil

@@ -40,9 +40,10 @@ type Impure struct {
 func Table(env Env) map[string]function.Function {
 	table := maps.Clone(selfContained())
 	files := files{env.Folder}
+	env.Meter = cmp.Or(env.Meter, &meter.Meter{})
 	register(table, files.functions())
 	register(table, impureFunctions(env))
-	register(table, (&renderer{files: files, table: table, meter: cmp.Or(env.Meter, &meter.Meter{})}).functions())
+	register(table, (&renderer{files: files, table: table, meter: env.Meter}).functions())
 	return table
 }
 

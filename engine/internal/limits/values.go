@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // The limits on one value.
@@ -65,7 +67,7 @@ func (t *tally) add(value cty.Value, depth int) error {
 	if err := ValueElements.Check(t.elements); err != nil {
 		return err
 	}
-	for _, element := range value.Elements() {
+	for element := range shortcut.Parts(value) {
 		if err := t.add(element, depth+1); err != nil {
 			return err
 		}

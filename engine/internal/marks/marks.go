@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Mark is the type of both marks.
@@ -23,7 +24,7 @@ const (
 
 // Split removes all marks from a value, and lists the paths that carried the given one.
 func Split(value cty.Value, mark Mark) (cty.Value, []cty.Path) {
-	if !value.ContainsMarked() {
+	if !shortcut.ContainsMarked(value) {
 		return value, nil
 	}
 	plain, marked := value.UnmarkDeepWithPaths()

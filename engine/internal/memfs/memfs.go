@@ -48,6 +48,9 @@ func (t tree) Open(name string) (fs.File, error) {
 	return &file{Reader: bytes.NewReader(node.content), node: node}, nil
 }
 
+// Share implements workdir.Sharer.
+func (t tree) Share(name string) []byte { return t[name].content }
+
 // node is a folder if children is set. It is its own fs.FileInfo.
 type node struct {
 	name     string

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // copier copies one expression.
@@ -138,10 +140,21 @@ func (c *copier) template(expr hclsyntax.TemplateExpr) hclsyntax.Expression {
 		if isLiteral && literal.Val.Type() == cty.String {
 			c.cost += len(literal.Val.AsString()) / bytesPerStep
 		} else {
-			expr.Parts[i] = c.watch(part, c.produce)
+			expr.Parts[i] = interpolated{c.watch(part, c.produce)}
 		}
 	}
 	return &expr
+}
+
+// interpolated spells a whole number itself. hcl would take a hundred times as long to find its digits.
+type interpolated struct{ hclsyntax.Expression }
+
+func (i interpolated) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := i.Expression.Value(context)
+	if text, ok := shortcut.IntegerText(value); ok {
+		return text, diags
+	}
+	return value, diags
 }
 
 func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {

@@ -21,8 +21,9 @@ const maxDiagnostics = 20
 
 // Meter is the budget of one run. The zero value is ready, and it is safe for concurrent use.
 type Meter struct {
-	steps     atomic.Int64
-	instances atomic.Int64
+	steps      atomic.Int64
+	instances  atomic.Int64
+	clockReads atomic.Int64
 	// exceeded stays set, because hcl goes on after an error. All that is evaluated then is unknown.
 	exceeded atomic.Pointer[hcl.Diagnostics]
 	copies   sync.Map
@@ -77,7 +78,6 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 
 // AddInstances counts the instances of a block or call. Each brings some steps of its own.
 func (m *Meter) AddInstances(count int, at hcl.Range) hcl.Diagnostics {
-	m.steps.Add(-int64(count) * limits.StepsPerInstance)
 	m.fails(limits.Instances.Check(int(m.instances.Add(int64(count)))), at)
 	return m.failure()
 }
@@ -105,7 +105,11 @@ func (m *Meter) fails(err error, at hcl.Range) bool {
 
 func (m *Meter) isSpent() bool { return m.exceeded.Load() != nil }
 
-func (m *Meter) spend(steps int) error { return limits.Steps.Check(int(m.steps.Add(int64(steps)))) }
+func (m *Meter) spend(steps int) error { return m.check(m.steps.Add(int64(steps))) }
+
+func (m *Meter) check(steps int64) error {
+	return limits.Steps.Check(int(steps - m.instances.Load()*limits.StepsPerInstance))
+}
 
 // A step is roughly what it takes to evaluate one small node of the syntax.
 const (

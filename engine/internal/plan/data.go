@@ -135,7 +135,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) fired {
 		p.addPending(&pending, walk, block.Addr, concerns)
 	}
 	for _, module := range awaited.Modules {
-		for block := range p.objects.byBlock {
+		for block := range p.objects.byBlock() {
 			if block.Resource.Mode == addrs.Managed && module.Contains(block.Module) && p.graph.Resource(block) == nil {
 				p.addPending(&pending, walk, block, concerns)
 			}
@@ -165,7 +165,7 @@ func (p *planner) addPending(pending *fired, walk *eval.Result, block addrs.Conf
 		}
 	}
 	// Objects that are no longer declared are planned after the walk, but their fate is plain by now.
-	for _, object := range p.objects.byBlock[block] {
+	for _, object := range p.objects.byBlock()[block] {
 		if concerns(object.Addr) && p.covers(object.Addr) && isLeftover(object, walk.Standing(object.Addr)) {
 			pending.add(object.Addr, "")
 		}

@@ -100,7 +100,7 @@ func (p *planner) doomed() func(addrs.ResourceInstance) bool {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, block := range drawsIn[queue[0].Config()] {
-			for _, object := range p.objects.byBlock[block] {
+			for _, object := range p.objects.byBlock()[block] {
 				if name := object.Addr.String(); !drawn[name] && !object.Addr.Module.IsSiblingOf(queue[0].Module) {
 					drawn[name], queue = true, append(queue, object.Addr)
 				}

@@ -24,6 +24,7 @@ type planner struct {
 	moves     *moves.Moves
 	overrides config.Overrides
 	slots     eval.Slots
+	memory    *eval.Memory
 	// objects is the stored state after its moves. It does not change during the walk.
 	objects *objectIndex
 	// covers reports whether an instance is within the goal's targets.
@@ -43,7 +44,9 @@ type planner struct {
 func Make(ctx context.Context, request Request) (made *Plan, diags hcl.Diagnostics) {
 	defer func() { diags = diag.Tidy(diags) }()
 	defer diag.Recover(&diags, diag.Nowhere)
-	request.Mode, request.State = cmp.Or(request.Mode, Normal), cmp.Or(request.State, state.New())
+	request.Mode = cmp.Or(request.Mode, Normal)
+	memory := memoryFor(request)
+	request.State = cmp.Or(request.State, state.New())
 	if diags = request.check(); diags.HasErrors() {
 		return nil, diags
 	}
@@ -52,6 +55,7 @@ func Make(ctx context.Context, request Request) (made *Plan, diags hcl.Diagnosti
 		return nil, diags
 	}
 	p := newPlanner(request, graph)
+	p.memory = memory
 	if request.Preview || !diags.HasErrors() {
 		diags = append(diags, p.run(ctx, diags.HasErrors())...)
 	}
@@ -100,7 +104,7 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 		diags = append(diags, moreDiags...)
 	}
 	selection := p.selection()
-	walk, moreDiags := p.graph.Walk(ctx, eval.Options{Resolver: p, Selection: selection, Slots: p.slots, ConditionsOnlyWarn: p.Mode != Normal})
+	walk, moreDiags := p.graph.Walk(ctx, eval.Options{Resolver: p, Selection: selection, Slots: p.slots, Memory: p.memory, ConditionsOnlyWarn: p.Mode != Normal})
 	p.plan.Evaluation = walk
 	diags = slices.Concat(diags, moreDiags, p.moves.CheckSources(walk), checkRemovedBlocks(root), p.checkMovesAreCovered())
 	if hasErrors || diags.HasErrors() {

@@ -32,6 +32,11 @@ type managedPlanning struct {
 }
 
 func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {
+	stored := p.objects.current(instance.Addr)
+	earlier := memoOf(instance, stored)
+	if p.repeat(instance, earlier) {
+		return instance.Earlier, nil
+	}
 	config, diags := validConfig(ctx, instance)
 	if diags.HasErrors() {
 		return eval.Outcome{}, diags
@@ -42,8 +47,7 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr),
 		Type: block.Type, Doubts: arguments.Doubts, CreateBeforeDestroy: p.createsFirst(block),
 	}
-	stored := p.objects.current(instance.Addr)
-	m.findPrior(stored)
+	m.findPrior(stored, earlier)
 	if !m.diags.HasErrors() {
 		m.decide(stored != nil && stored.Tainted)
 	}
@@ -52,7 +56,10 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	}
 	p.add(m.change)
 	outcome, diags := p.observed(ctx, instance, m.change, eval.Outcome{Value: m.change.After, Doubt: m.doubt, ArgumentDoubts: m.change.Doubts, Partial: m.change.Action != NoOp})
-	return outcome, append(m.diags, diags...)
+	if diags = append(m.diags, diags...); p.memory != nil && len(diags) == 0 && p.isSelfContained(instance) {
+		outcome.Memo, m.change.isUnmarked = &memo{stored, m.prior, m.change}, !m.change.HasMarks()
+	}
+	return outcome, diags
 }
 
 // validConfig evaluates an instance's arguments and has its provider check them.
@@ -71,9 +78,11 @@ func (m *managedPlanning) report(diags hcl.Diagnostics) bool {
 	return !m.diags.HasErrors()
 }
 
-func (m *managedPlanning) findPrior(stored *state.Object) {
+func (m *managedPlanning) findPrior(stored *state.Object, earlier *memo) {
 	var diags hcl.Diagnostics
 	switch ty := m.change.Type; {
+	case stored != nil && earlier != nil && earlier.change.Type.Schema == ty.Schema:
+		m.prior = earlier.prior
 	case stored != nil:
 		m.prior, diags = m.planner.prior(m.ctx, stored, m.instance.Provider, ty)
 	case m.instance.Import != nil:

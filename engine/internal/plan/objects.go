@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"sync"
+
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/state"
@@ -9,41 +11,47 @@ import (
 // objectIndex finds a state's objects in the ways that planning needs. It never changes.
 type objectIndex struct {
 	*state.State
-	all        []*state.Object
-	byResource map[string][]*state.Object
-	byBlock    map[addrs.ConfigResource][]*state.Object
+	all []*state.Object
+	// Few plans need these two.
+	byResource func() map[string][]*state.Object
+	byBlock    func() map[addrs.ConfigResource][]*state.Object
 	// hosts gives each provider as the state or else the lock file spells it, by its canonical address.
 	hosts map[addrs.Provider]addrs.Provider
 }
 
 func indexObjects(objects *state.State, locks map[addrs.Provider]config.Lock) *objectIndex {
+	all := objects.Objects()
 	index := &objectIndex{
-		State: objects.Clone(), all: objects.Objects(),
-		byResource: map[string][]*state.Object{},
-		byBlock:    map[addrs.ConfigResource][]*state.Object{},
-		hosts:      map[addrs.Provider]addrs.Provider{},
+		State: objects.Clone(), all: all, hosts: map[addrs.Provider]addrs.Provider{},
+		byResource: groupedBy(all, func(addr addrs.ResourceInstance) string { return addr.WithKey(nil).String() }),
+		byBlock:    groupedBy(all, addrs.ResourceInstance.Config),
 	}
 	for canonical, lock := range locks {
 		index.hosts[canonical] = lock.Addr
 	}
-	for _, object := range index.all {
-		resource, block := object.Addr.WithKey(nil).String(), object.Addr.Config()
-		index.byResource[resource] = append(index.byResource[resource], object)
-		index.byBlock[block] = append(index.byBlock[block], object)
-		index.hosts[object.Provider.Provider.Canonical()] = object.Provider.Provider
+	for i, object := range all {
+		if stored := object.Provider.Provider; i == 0 || stored != all[i-1].Provider.Provider {
+			index.hosts[stored.Canonical()] = stored
+		}
 	}
 	return index
 }
 
-func (x *objectIndex) current(addr addrs.ResourceInstance) *state.Object {
-	if len(x.all) == 0 {
-		return nil
-	}
-	return x.Get(addr, "")
+func groupedBy[Key comparable](objects []*state.Object, keyOf func(addrs.ResourceInstance) Key) func() map[Key][]*state.Object {
+	return sync.OnceValue(func() map[Key][]*state.Object {
+		groups := map[Key][]*state.Object{}
+		for _, object := range objects {
+			key := keyOf(object.Addr)
+			groups[key] = append(groups[key], object)
+		}
+		return groups
+	})
 }
 
+func (x *objectIndex) current(addr addrs.ResourceInstance) *state.Object { return x.Get(addr, "") }
+
 func (x *objectIndex) ofResource(module addrs.ModuleInstance, resource addrs.Resource) []*state.Object {
-	return x.byResource[module.Qualify(resource.String())]
+	return x.byResource()[module.Qualify(resource.String())]
 }
 
 // spelt keeps the registry host that the state came with, for providers that are new to it too.

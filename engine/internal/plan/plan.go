@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -175,6 +176,14 @@ type Change struct {
 	Private []byte
 	// CreateBeforeDestroy is the setting in force, whether written, spread from a dependent or stored.
 	CreateBeforeDestroy bool
+
+	// isUnmarked spares HasMarks its search, in a change that may be repeated at each edit.
+	isUnmarked bool
+}
+
+// HasMarks reports whether anything in Before or After may be marked.
+func (c *Change) HasMarks() bool {
+	return !c.isUnmarked && (c.Unread != nil || shortcut.ContainsMarked(c.Before) || shortcut.ContainsMarked(c.After))
 }
 
 // OutputChange is what happens to one output of the root module. Delete means that it is pruned.

@@ -27,8 +27,9 @@ const DefaultWorkspace = "default"
 type Request struct {
 	Goal
 	Folder *workdir.Folder
-	// Parser may be kept between plans, or be nil.
+	// Parser and Memory may be kept between plans, or be nil.
 	Parser    *config.Parser
+	Memory    *Memory
 	Variables config.Variables
 	Workspace string
 	Supplies  config.Supplies

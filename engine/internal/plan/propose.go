@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Proposal is what a provider would make of one object under one configuration.
@@ -64,7 +65,7 @@ func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, pri
 
 // withoutEphemeral takes each ephemeral argument for a write-only one, where no schema can tell.
 func withoutEphemeral(config cty.Value) cty.Value {
-	if !config.HasMarkDeep(marks.Ephemeral) {
+	if !shortcut.HasMarkDeep(config, marks.Ephemeral) {
 		return config
 	}
 	// The callback gives no error.
@@ -80,7 +81,7 @@ func withoutEphemeral(config cty.Value) cty.Value {
 // isSame reports whether two unmarked values are known to be equal.
 func isSame(a, b cty.Value) bool {
 	if a.RawEquals(b) {
-		return a.IsWhollyKnown()
+		return shortcut.IsWhollyKnown(a)
 	}
 	return a.Equals(b).RawEquals(cty.True)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -24,10 +25,24 @@ import (
 
 // Previewer keeps what one preview can save the next. The zero value is ready.
 type Previewer struct {
+	// IsBrief says that no edit will follow, so that nothing is recorded to speed up another plan.
+	IsBrief bool
+
 	parser      config.Parser
 	baseParser  config.Parser
 	libraryOnce sync.Once
 	library     *pack.Library
+	states      stateCache
+	// memory is taken out while a preview uses it. One that runs meanwhile starts from scratch.
+	memory atomic.Pointer[plan.Memory]
+}
+
+// Forget drops all that is kept of earlier configurations and states.
+func (p *Previewer) Forget() {
+	p.parser.Forget()
+	p.baseParser.Forget()
+	p.states.last.Store(nil)
+	p.memory.Store(nil)
 }
 
 // Request is what to preview.
@@ -69,7 +84,7 @@ func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 	if wrapped.HasErrors() {
 		return &Result{Diagnostics: wrapped, request: request}
 	}
-	stored, basis, diags := findState(request, root, cmp.Or(workspace, plan.DefaultWorkspace))
+	stored, basis, diags := p.states.find(request, root, cmp.Or(workspace, plan.DefaultWorkspace))
 	providers, packDiags := p.Providers(request.Packs, request.Folder, request.Now)
 	if diags = slices.Concat(wrapped, diags, packDiags); !diags.HasErrors() {
 		made, moreDiags := p.plan(ctx, request.Base, providers, plan.Request{
@@ -91,10 +106,14 @@ func (p *Previewer) Run(ctx context.Context, request Request) *Result {
 }
 
 func (p *Previewer) plan(ctx context.Context, base *workdir.Folder, providers *Providers, request plan.Request) (*plan.Plan, hcl.Diagnostics) {
-	if base == nil {
-		return plan.Make(ctx, request)
+	if base != nil {
+		return p.compare(ctx, request, base, providers)
 	}
-	return p.compare(ctx, request, base, providers)
+	if !p.IsBrief {
+		request.Memory = cmp.Or(p.memory.Swap(nil), &plan.Memory{})
+		defer p.memory.Store(request.Memory)
+	}
+	return plan.Make(ctx, request)
 }
 
 // Source gives the bytes of a file that a diagnostic names.

@@ -1,11 +1,14 @@
 package preview
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -48,7 +51,27 @@ func warnOfWorkspace(made *plan.Plan, chosen string) hcl.Diagnostics {
 	return diag.Warning(at, "No workspace was chosen", "The configuration reads the workspace's name, which is taken to be %q. To choose one, set TF_WORKSPACE or the workspace option.", made.Workspace)
 }
 
-func findState(request Request, root *config.Module, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
+// stateCache parses a state again only when it changes.
+type stateCache struct{ last atomic.Pointer[parsedState] }
+
+type parsedState struct {
+	name    string
+	content []byte
+	state   *state.State
+	diags   hcl.Diagnostics
+}
+
+func (c *stateCache) parse(name string, content []byte) (*state.State, hcl.Diagnostics) {
+	parsed := c.last.Load()
+	if parsed == nil || parsed.name != name || !bytes.Equal(parsed.content, content) {
+		parsed = &parsedState{name: name, content: content}
+		parsed.state, parsed.diags = state.Parse(name, content)
+		c.last.Store(parsed)
+	}
+	return parsed.state, slices.Clone(parsed.diags)
+}
+
+func (c *stateCache) find(request Request, root *config.Module, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
 	switch given := request.State; {
 	case request.Base != nil && given != nil:
 		return nil, "", diag.Error(diag.Nowhere, "Invalid combination of options", "A preview compares with a state or with a base revision, not with both.")
@@ -59,7 +82,7 @@ func findState(request Request, root *config.Module, workspace string) (*state.S
 	case given != nil && given.Parsed != nil:
 		return given.Parsed, "", nil
 	case given != nil:
-		stored, diags := state.Parse(given.Name, given.Content)
+		stored, diags := c.parse(given.Name, given.Content)
 		return stored, "", diags
 	case strings.ContainsAny(workspace, `/\`) || workspace == "." || workspace == "..":
 		return nil, "", diag.Error(diag.Nowhere, "Invalid workspace name", "%q cannot be the name of a folder. Choose another workspace.", workspace)
@@ -70,10 +93,10 @@ func findState(request Request, root *config.Module, workspace string) (*state.S
 	} else if config.UnderTerragrunt(request.Folder) {
 		backend.Type = "Terragrunt"
 	}
-	return localState(request.Folder, backend, workspace)
+	return c.local(request.Folder, backend, workspace)
 }
 
-func localState(folder *workdir.Folder, backend *config.Backend, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
+func (c *stateCache) local(folder *workdir.Folder, backend *config.Backend, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
 	name := localStatePath(backend, workspace)
 	content, err := folder.ReadFile(name)
 	switch isMissing := errors.Is(err, fs.ErrNotExist); {
@@ -85,7 +108,7 @@ func localState(folder *workdir.Folder, backend *config.Backend, workspace strin
 	case err != nil:
 		return nil, "", diag.Error(backend.Body.Range, "Cannot read the state", "%s cannot be read: %s.", name, err)
 	}
-	stored, diags := state.Parse(name, content)
+	stored, diags := c.parse(name, content)
 	if backend.Type != "local" {
 		diags = append(diags, diag.Warning(backend.Body.Range, "Using a local copy of the state",
 			"The state is kept in the %s backend, and %s may be older. %s", backend.Type, name, pullAdvice)...)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Text is a state file's bytes as UTF-8 with no byte order mark. Parse's diagnostics point into it.
@@ -92,7 +93,7 @@ func (o outputJSON) output() (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	value, err := ctyjson.Unmarshal(o.Value, ty)
+	value, err := shortcut.Unmarshal(o.Value, ty)
 	return Output{value, o.Sensitive}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -25,7 +26,9 @@ type State struct {
 	Simulated bool
 
 	objects map[objectKey]*Object
-	extra   fields
+	// sorted is shared with clones until one of them changes.
+	sorted *sortedObjects
+	extra  fields
 	// outputExtra goes by name, so that it outlasts a new value.
 	outputExtra map[string]fields
 }
@@ -64,9 +67,14 @@ type Object struct {
 
 type objectKey struct{ addr, deposed string }
 
+type sortedObjects struct {
+	once sync.Once
+	list []*Object
+}
+
 // New makes an empty state with no lineage.
 func New() *State {
-	return &State{Outputs: map[string]Output{}, objects: map[objectKey]*Object{}}
+	return &State{Outputs: map[string]Output{}, objects: map[objectKey]*Object{}, sorted: &sortedObjects{}}
 }
 
 // Clone makes a state that can change without changing s.
@@ -81,6 +89,9 @@ func (s *State) IsEmpty() bool { return len(s.objects) == 0 && len(s.Outputs) ==
 
 // Get finds an instance's current object, or with a key a deposed one. It is nil if there is none.
 func (s *State) Get(addr addrs.ResourceInstance, deposed string) *Object {
+	if len(s.objects) == 0 {
+		return nil
+	}
 	return s.objects[objectKey{addr.String(), deposed}]
 }
 
@@ -93,19 +104,25 @@ func (s *State) Put(object *Object) {
 		heir.extra, heir.resourceExtra = old.extra, old.resourceExtra
 		object = &heir
 	}
-	s.objects[key] = object
+	s.objects[key], s.sorted = object, &sortedObjects{}
 }
 
 func (o *Object) hasUnknownFields() bool { return len(o.extra)+len(o.resourceExtra) > 0 }
 
 // Remove drops an object, if it is there.
 func (s *State) Remove(addr addrs.ResourceInstance, deposed string) {
-	delete(s.objects, objectKey{addr.String(), deposed})
+	if key := (objectKey{addr.String(), deposed}); s.objects[key] != nil {
+		delete(s.objects, key)
+		s.sorted = &sortedObjects{}
+	}
 }
 
 // Objects lists all objects by address, each current one before its deposed ones.
 func (s *State) Objects() []*Object {
-	return slices.SortedFunc(maps.Values(s.objects), func(a, b *Object) int {
-		return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed))
+	s.sorted.once.Do(func() {
+		s.sorted.list = slices.SortedFunc(maps.Values(s.objects), func(a, b *Object) int {
+			return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed))
+		})
 	})
+	return slices.Clone(s.sorted.list)
 }

@@ -14,7 +14,7 @@ func (v *View) addOutputs() {
 		output.ID = "output." + output.Name
 		output.MayChange = change.Doubt != "" && output.Action == Update
 		v.subjects[output.ID] = subject{output: change}
-		nodes := v.outputNodes(change)
+		nodes := v.glimpse(change)
 		if output.Action == Update || output.Action == Delete {
 			output.Before = inlineBefore(nodes...)
 		}
@@ -29,8 +29,21 @@ func (v *View) addOutputs() {
 	v.linkRenamedOutputs()
 }
 
+// glimpse is outputNodes for no more of a long collection than fits on a line. Where there are secrets,
+// the two sides must be paired whole to tell which old items to hide.
+func (v *View) glimpse(change *plan.OutputChange) []Node {
+	if change.Action == plan.Update && !v.secrets().IsEmpty() {
+		return v.outputNodes(change)
+	}
+	return v.compareOutput(change, document.FirstOf(change.Before, mostInline), document.FirstOf(change.After, mostInline))
+}
+
 func (v *View) outputNodes(change *plan.OutputChange) []Node {
-	before, after := new(document.FromCty(change.Before)), new(document.FromCty(change.After))
+	return v.compareOutput(change, document.FromCty(change.Before), document.FromCty(change.After))
+}
+
+func (v *View) compareOutput(change *plan.OutputChange, old, current document.Value) []Node {
+	before, after := &old, &current
 	before.Sensitive, after.Sensitive = change.BeforeSensitive, change.AfterSensitive
 	switch change.Action {
 	case plan.Create:

@@ -11,18 +11,16 @@ import (
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
-func rowID(addr addrs.ResourceInstance, deposed string) string {
-	if deposed != "" {
-		return Clean(addr.String() + " (deposed object " + deposed + ")")
-	}
-	return Clean(addr.String())
-}
+func rowID(addr addrs.ResourceInstance, deposed string) string { return objectRow(addr, deposed).ID }
 
 func objectRow(addr addrs.ResourceInstance, deposed string) Row {
-	return Row{
-		ID: rowID(addr, deposed), Address: Clean(addr.String()), Module: Clean(addr.Module.String()),
-		Type: Clean(addr.Resource.Type), Action: NoOp, Deposed: Clean(deposed),
+	module := Clean(addr.Module.String())
+	row := Row{Module: module, Type: Clean(addr.Resource.Type), Action: NoOp, Deposed: Clean(deposed)}
+	if row.Address = Clean(addrs.ResourceInstance{Resource: addr.Resource, Key: addr.Key}.String()); module != "" {
+		row.Address = module + "." + row.Address
 	}
+	row.ID = row.Title()
+	return row
 }
 
 // Title is the address, and which of its objects this is if it is not the current one.
@@ -60,7 +58,8 @@ func (v *View) changeRow(change *plan.Change) Row {
 	for _, path := range forcingPaths(change) {
 		row.Forces = append(row.Forces, Clean(addrs.FormatPath(untilSensitive(change, path))))
 	}
-	row.Forces = slices.Compact(slices.Sorted(slices.Values(row.Forces)))
+	slices.Sort(row.Forces)
+	row.Forces = slices.Compact(row.Forces)
 	row.Phrase = phraseOf(row, change.Reason)
 	return row
 }
@@ -173,14 +172,25 @@ func wrongRepetition(key addrs.Key) string {
 }
 
 func (c *Counts) add(row Row) {
-	tallies := map[Action]*int{
-		NoOp: &c.Unchanged, Create: &c.Create, Update: &c.Update, Delete: &c.Delete, Replace: &c.Replace,
-		UpdateOrReplace: &c.UpdateOrReplace, Read: &c.Read, Forget: &c.Forget,
-	}
-	if row.MayChange {
+	switch {
+	case row.MayChange:
 		c.MayChange++
-	} else if tally := tallies[row.Action]; tally != nil {
-		*tally++
+	case row.Action == NoOp:
+		c.Unchanged++
+	case row.Action == Create:
+		c.Create++
+	case row.Action == Update:
+		c.Update++
+	case row.Action == Delete:
+		c.Delete++
+	case row.Action == Replace:
+		c.Replace++
+	case row.Action == UpdateOrReplace:
+		c.UpdateOrReplace++
+	case row.Action == Read:
+		c.Read++
+	case row.Action == Forget:
+		c.Forget++
 	}
 	if row.MovedFrom != "" {
 		c.Move++

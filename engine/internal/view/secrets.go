@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/secret"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/inferred"
 )
@@ -36,7 +37,7 @@ func convert(value cty.Value, resourceType string, ty *provider.Type, mayBeSecre
 	if object.Kind == document.Null {
 		return nil
 	}
-	if ty == nil || ty.Schema == nil || ty.Open {
+	if isSchemaless(ty) {
 		markByName(&object, mayBeSecret)
 	}
 	if input, output := member(&object, "input"), member(&object, "output"); resourceType == "terraform_data" && input != nil && output != nil {
@@ -44,6 +45,8 @@ func convert(value cty.Value, resourceType string, ty *provider.Type, mayBeSecre
 	}
 	return &object
 }
+
+func isSchemaless(ty *provider.Type) bool { return ty == nil || ty.Schema == nil || ty.Open }
 
 // markByName marks the strings whose names say that they are secret, where no schema says which are.
 func markByName(value *document.Value, mayBeSecret func(string) bool) {
@@ -86,7 +89,12 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 	for _, value := range v.plan.Variables {
 		addVariable(secrets, value)
 	}
+	var plain []*plan.Change
 	for _, change := range slices.Concat(v.plan.Changes, v.plan.Drift) {
+		if !isSchemaless(change.Type) && !change.HasMarks() {
+			plain = append(plain, change)
+			continue
+		}
 		name := change.Addr.Resource.Type
 		before, after := change.Peek(bearsOnSecrets)
 		g.addSides(name, searched(before, name, change.Type), searched(after, name, change.Type))
@@ -98,6 +106,12 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 	for _, object := range v.unplannedObjects() {
 		name := object.Addr.Resource.Type
 		g.addSides(name, searched(v.decode(object), name, nil), nil)
+	}
+	if len(g.marked) > 0 {
+		for _, change := range plain {
+			g.addPublic(identityOf(change.Before))
+			g.addPublic(identityOf(change.After))
+		}
 	}
 	for _, text := range g.marked {
 		if !g.public[text] {
@@ -137,16 +151,31 @@ func (g *gatherer) addSides(resourceType string, before, after *document.Value) 
 			}
 		}
 		g.mayLeak = g.mayLeak || (explain.DropsMarks(resourceType) && object.HasSensitive())
-		if arn := object.Get("arn"); arn.Text != "" && !arn.Sensitive {
-			g.public[arn.Text] = true
-		}
-		if id := object.Get("id"); strings.Contains(id.Text, "-") && !object.HasSensitive() {
-			g.public[id.Text] = true
-		}
+		g.addPublic(*object)
 		if rendered := object.Get("rendered"); rendered.Text != "" && !rendered.Sensitive && object.HasSensitive() {
 			g.addRendered(resourceType, *object, rendered.Text)
 		}
 	}
+}
+
+func (g *gatherer) addPublic(object document.Value) {
+	if arn := object.Get("arn"); arn.Text != "" && !arn.Sensitive {
+		g.public[arn.Text] = true
+	}
+	if id := object.Get("id"); strings.Contains(id.Text, "-") && !object.HasSensitive() {
+		g.public[id.Text] = true
+	}
+}
+
+// identityOf converts only what addPublic reads of an object with no marks.
+func identityOf(object cty.Value) document.Value {
+	identity := document.Value{Kind: document.Object}
+	for _, name := range []string{"arn", "id"} {
+		if !object.IsNull() && object.Type().IsObjectType() && object.Type().HasAttribute(name) {
+			identity.Names, identity.Items = append(identity.Names, name), append(identity.Items, document.FromCty(object.GetAttr(name)))
+		}
+	}
+	return identity
 }
 
 // addRendered notes where the secrets are in a result that its provider leaves unmarked.

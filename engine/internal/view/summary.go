@@ -17,7 +17,7 @@ func (v *View) Overview() *Overview {
 	if v.overview != nil {
 		return v.overview
 	}
-	v.overview, v.subjects = &Overview{Kind: KindPlan}, map[string]subject{}
+	v.overview, v.subjects = &Overview{Kind: KindPlan}, make(map[string]subject, len(v.plan.Changes))
 	v.addOutputs()
 	if v.isState {
 		v.addState()

@@ -117,18 +117,17 @@ func (v *View) decode(object *state.Object) cty.Value {
 
 // unplannedObjects lists the stored objects whose values no change or data result holds.
 func (v *View) unplannedObjects() []*state.Object {
-	planned := map[string]bool{}
+	stored := v.storedState()
+	planned := make(map[*state.Object]bool, len(v.plan.Changes))
 	for _, change := range v.plan.Changes {
 		if change.Action != plan.Read {
-			planned[rowID(change.Addr, change.Deposed)] = true
+			planned[stored.Get(change.Addr, change.Deposed)] = true
 		}
 	}
 	for _, result := range v.plan.Data {
-		planned[rowID(result.Addr, "")] = true
+		planned[stored.Get(result.Addr, "")] = true
 	}
-	return slices.DeleteFunc(v.storedState().Objects(), func(object *state.Object) bool {
-		return planned[rowID(object.Addr, object.Deposed)]
-	})
+	return slices.DeleteFunc(stored.Objects(), func(object *state.Object) bool { return planned[object] })
 }
 
 func placeOf(at hcl.Range) *Place {

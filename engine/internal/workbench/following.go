@@ -57,5 +57,6 @@ func (b *Bench) Whole(params PlanParams) Outcome {
 // Forget drops what is shown, when the page turns to other files or stops showing secrets.
 func (b *Bench) Forget(None) None {
 	b.shown, b.assistant = nil, nil
+	b.previewer.Forget()
 	return None{}
 }

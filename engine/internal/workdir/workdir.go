@@ -68,6 +68,9 @@ type Folder struct {
 
 	mutex sync.Mutex
 	seen  Snapshot
+	// watched gathers the answers while isWatched is set.
+	isWatched bool
+	watched   Answers
 }
 
 // New reads from files, in which the root module stands at the given place.
@@ -122,7 +125,7 @@ func (s Snapshot) clone() Snapshot {
 // ReadFile gives a file's bytes. The error for a missing file is fs.ErrNotExist.
 func (f *Folder) ReadFile(name string) ([]byte, error) {
 	f = f.holderOf(name)
-	return remember(f, f.seen.Contents, name, func(inside string) ([]byte, error) {
+	return remember(f, f.seen.Contents, question{aboutContent, name}, func(inside string) ([]byte, error) {
 		switch kind, err := f.kindOf(inside); {
 		case err != nil:
 			return nil, err
@@ -134,20 +137,26 @@ func (f *Folder) ReadFile(name string) ([]byte, error) {
 		if info, err := fs.Stat(f.files, inside); err == nil && limits.FileBytes.Check(int(info.Size())) != nil {
 			return nil, limits.ExceededError{Limit: limits.FileBytes}
 		}
+		if sharer, ok := f.files.(Sharer); ok {
+			return sharer.Share(inside), nil
+		}
 		return fs.ReadFile(f.files, inside)
 	})
 }
 
+// Sharer is a file system in memory, which gives the content of an existing file without a copy.
+type Sharer interface{ Share(name string) []byte }
+
 // Kind says what a path names.
 func (f *Folder) Kind(name string) (Kind, error) {
 	f = f.holderOf(name)
-	return remember(f, f.seen.Kinds, name, f.kindOf)
+	return remember(f, f.seen.Kinds, question{aboutKind, name}, f.kindOf)
 }
 
 // List gives a folder's entries in name order. The error for a missing folder is fs.ErrNotExist.
 func (f *Folder) List(name string) ([]Entry, error) {
 	f = f.holderOf(name)
-	return remember(f, f.seen.Listings, name, func(inside string) ([]Entry, error) {
+	return remember(f, f.seen.Listings, question{aboutEntries, name}, func(inside string) ([]Entry, error) {
 		found, err := fs.ReadDir(f.files, inside)
 		if err != nil {
 			return nil, err
@@ -198,13 +207,16 @@ func kindOfMode(mode fs.FileMode) Kind {
 	return Special
 }
 
-func remember[T any](f *Folder, seen map[string]T, name string, ask func(inside string) (T, error)) (answer T, err error) {
-	inside, err := f.resolve(name)
+func remember[T any](f *Folder, seen map[string]T, asked question, ask func(inside string) (T, error)) (answer T, err error) {
+	inside, err := f.resolve(asked.name)
 	if err != nil {
 		return answer, err
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	if f.isWatched {
+		defer func() { f.note(asked, answerOf(answer, err)) }()
+	}
 	answer, ok := seen[inside]
 	if ok {
 		return answer, nil

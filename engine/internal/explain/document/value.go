@@ -2,6 +2,7 @@ package document
 
 import (
 	"iter"
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -44,7 +45,10 @@ type Value struct {
 func Text(text string) Value { return Value{Kind: String, Text: text} }
 
 // FromCty converts a value. Ephemeral values count as sensitive.
-func FromCty(value cty.Value) Value {
+func FromCty(value cty.Value) Value { return FirstOf(value, math.MaxInt) }
+
+// FirstOf is FromCty, but keeps only so many items of the outermost collection.
+func FirstOf(value cty.Value, most int) Value {
 	if value == cty.NilVal {
 		return Value{}
 	}
@@ -62,8 +66,11 @@ func FromCty(value cty.Value) Value {
 		converted.Kind, converted.Text = Literal, strconv.FormatBool(value.True())
 	case value.CanIterateElements():
 		converted.Kind = collectionKind(ty)
-		converted.Items = make([]Value, 0, value.LengthInt())
+		converted.Items = make([]Value, 0, min(value.LengthInt(), most))
 		for key, item := range value.Elements() {
+			if len(converted.Items) == most {
+				break
+			}
 			converted.Items = append(converted.Items, FromCty(item))
 			if converted.HasNames() {
 				converted.Names = append(converted.Names, key.AsString())

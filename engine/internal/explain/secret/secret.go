@@ -33,6 +33,9 @@ func NewSet(holes *hole.Table) *Set {
 	return &Set{holes: holes, byStart: map[string][]string{}, standIns: map[string]string{}, short: map[string]bool{}}
 }
 
+// IsEmpty reports whether there is nothing to mask.
+func (s *Set) IsEmpty() bool { return len(s.byStart)+len(s.standIns)+len(s.short) == 0 }
+
 // Add notes a secret, and the ways in which quoting and hashing spell it.
 func (s *Set) Add(secret string) {
 	if len(secret) < MinLength || s.Has(secret) {

@@ -50,7 +50,10 @@ type Run struct {
 
 // NewRun starts with the default options.
 func NewRun(version string) *Run {
-	return &Run{Options: defaultOptions(), version: version, stdin: bufio.NewReader(os.Stdin), opened: map[string][]byte{}, watch: func(string) {}}
+	return &Run{
+		Options: defaultOptions(), version: version, stdin: bufio.NewReader(os.Stdin), previewer: preview.Previewer{IsBrief: true},
+		opened: map[string][]byte{}, watch: func(string) {},
+	}
 }
 
 // FoundChanges reports whether a plan was made that is not empty.

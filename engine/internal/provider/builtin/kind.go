@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -35,6 +37,9 @@ type kind struct {
 
 	// read fills in a result, or reports that it is out of reach.
 	read func(Host, object) (bool, hcl.Diagnostics)
+
+	blockOnce sync.Once
+	block     *schema.Block
 }
 
 type step func(Host, object) hcl.Diagnostics
@@ -112,11 +117,13 @@ func (a attributes) block() *schema.Block {
 }
 
 func (k *kind) schema() *schema.Block {
-	block := k.attributes.block()
-	if k.part != nil {
-		block.Blocks = map[string]*schema.Nested{"part": {Block: k.part.block(), Nesting: schema.NestingList}}
-	}
-	return block
+	k.blockOnce.Do(func() {
+		k.block = k.attributes.block()
+		if k.part != nil {
+			k.block.Blocks = map[string]*schema.Nested{"part": {Block: k.part.block(), Nesting: schema.NestingList}}
+		}
+	})
+	return k.block
 }
 
 func failure(summary, detail string, args ...any) hcl.Diagnostics {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.PlanRequest) (provider.Planned, hcl.Diagnostics) {
@@ -19,7 +20,7 @@ func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.Pl
 	}
 	var prior object
 	if !request.Prior.Value.IsNull() {
-		prior = request.Prior.Value.AsValueMap()
+		prior = shortcut.Attributes(request.Prior.Value)
 	}
 	planned := k.arguments(config)
 	answer := provider.Planned{Object: request.Prior, LegacyTypes: k.legacy}
@@ -59,7 +60,7 @@ func withoutRefinements(value cty.Value) cty.Value {
 
 // arguments gives a configuration with its defaults.
 func (k *kind) arguments(config cty.Value) object {
-	arguments := object(config.AsValueMap())
+	arguments := object(shortcut.Attributes(config))
 	if k.settle != nil {
 		k.settle(arguments)
 	}

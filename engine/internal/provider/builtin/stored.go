@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -36,6 +36,9 @@ func decode(block *schema.Block, stored *state.Object) (object, hcl.Diagnostics)
 		return nil, failure("Object stored in an old format",
 			"%s was last written before Terraform 0.12. Run `tofu refresh` once to rewrite it.", stored.Addr)
 	}
+	if value, ok := shortcut.UnmarshalExact(stored.Attributes, block.Type()); ok {
+		return shortcut.Attributes(value), nil
+	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(stored.Attributes, &members); err != nil {
 		return nil, failure("Invalid object in the state", "The attributes of %s are not a JSON object.", stored.Addr)
@@ -45,7 +48,7 @@ func decode(block *schema.Block, stored *state.Object) (object, hcl.Diagnostics)
 		if members[name] == nil {
 			continue
 		}
-		value, err := ctyjson.Unmarshal(members[name], ty)
+		value, err := shortcut.Unmarshal(members[name], ty)
 		if err != nil {
 			return nil, failure("Invalid object in the state", "The attribute %q of %s cannot be read: %v.", name, stored.Addr, err)
 		}

@@ -9,10 +9,11 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func (b *builtin) Validate(_ context.Context, ty *provider.Type, value cty.Value) hcl.Diagnostics {
-	k, config := b.kinds[ty.TypeName], object(value.AsValueMap())
+	k, config := b.kinds[ty.TypeName], object(shortcut.Attributes(value))
 	diags := k.attributes.validate(nil, config)
 	for i, part := range config.parts() {
 		if part != nil {
@@ -31,7 +32,9 @@ func (b *builtin) Validate(_ context.Context, ty *provider.Type, value cty.Value
 func (a attributes) validate(at cty.Path, config object) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for name, declared := range a {
-		diags = append(diags, diag.AtArgument(declared.validate(name, config[name]), at.GetAttr(name))...)
+		if faults := declared.validate(name, config[name]); faults != nil {
+			diags = append(diags, diag.AtArgument(faults, at.GetAttr(name))...)
+		}
 	}
 	return diags
 }

@@ -1,0 +1,123 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Parser parses and decodes each file once, and again only when its content changes. The zero value is
+// ready, and it is safe for concurrent use.
+type Parser struct {
+	mutex   sync.Mutex
+	files   map[string]*parsedFile
+	modules map[string]*decodedModule
+}
+
+type parsedFile struct {
+	name   string
+	source []byte
+
+	parseOnce sync.Once
+	// body is nil if the file has a syntax error.
+	body  hcl.Body
+	diags hcl.Diagnostics
+	// pieces are those of the file's last version until this one is parsed.
+	pieces atomic.Pointer[pieces]
+
+	blocksOnce sync.Once
+	blocks     []*topBlock
+	blockDiags hcl.Diagnostics
+}
+
+type decodedModule struct {
+	files  []*parsedFile
+	module *Module
+	decoder
+}
+
+// Forget drops all that is kept.
+func (p *Parser) Forget() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	clear(p.files)
+	clear(p.modules)
+}
+
+// file is yet to be parsed if it is new.
+func (p *Parser) file(name string, source []byte) *parsedFile {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.files == nil {
+		p.files, p.modules = map[string]*parsedFile{}, map[string]*decodedModule{}
+	}
+	if file := p.files[name]; file == nil || !bytes.Equal(file.source, source) {
+		if p.files[name] = (&parsedFile{name: name, source: source}); file != nil {
+			p.files[name].pieces.Store(file.pieces.Load())
+		}
+	}
+	return p.files[name]
+}
+
+func (f *parsedFile) parse() {
+	f.parseOnce.Do(func() {
+		kept := *cmp.Or(f.pieces.Load(), new(pieces))
+		f.body, f.diags = parseSource(f.name, f.source, &kept)
+		f.pieces.Store(&kept)
+	})
+}
+
+// parseAll uses every core. A browser has one.
+func parseAll(files []*parsedFile) {
+	waiting := make(chan *parsedFile, len(files))
+	for _, file := range files {
+		waiting <- file
+	}
+	close(waiting)
+	work := func() {
+		for file := range waiting {
+			file.parse()
+		}
+	}
+	var others sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+}
+
+func (f *parsedFile) topBlocks() ([]*topBlock, hcl.Diagnostics) {
+	f.blocksOnce.Do(func() {
+		var content Content
+		content, f.blockDiags = bodyOf(f.body, f.body.MissingItemRange()).Decode(fileSpec)
+		for _, block := range content.Blocks {
+			f.blocks = append(f.blocks, &topBlock{Block: block, identity: identity(block)})
+		}
+	})
+	return f.blocks, f.blockDiags
+}
+
+// module decodes a folder's files, which have been parsed without error.
+func (p *Parser) module(dir string, files []*parsedFile) *decodedModule {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if kept := p.modules[dir]; kept != nil && slices.Equal(kept.files, files) {
+		return kept
+	}
+	d := newModuleDecoder(dir)
+	for _, file := range files {
+		d.addFile(file)
+	}
+	module := d.finish()
+	decoded := &decodedModule{files, module, d.decoder}
+	if len(files) > 0 {
+		p.modules[dir] = decoded
+	}
+	return decoded
+}

@@ -1,0 +1,63 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/funcs"
+)
+
+// Use is an expression in a body, with the dynamic blocks' iterators that it can see.
+type Use struct {
+	Expr hcl.Expression
+	// Name is the top-level argument or block that the expression is in.
+	Name      string
+	Iterators []string
+
+	// found is set in the uses that a body keeps, which are asked at every edit of another.
+	found *[]hcl.Traversal
+}
+
+// Uses lists every expression in the body. Callers must not change the list.
+func (b *Bound) Uses() []Use {
+	b.usesOnce.Do(func() {
+		b.uses = slices.Clip(b.appendUses(nil, "", nil))
+		for i, use := range b.uses {
+			b.uses[i].found = new(slices.Clip(use.Traversals()))
+		}
+	})
+	return b.uses
+}
+
+func (b *Bound) appendUses(uses []Use, within string, iterators []string) []Use {
+	add := func(expr hcl.Expression, name string, iterators []string) {
+		if expr != nil {
+			uses = append(uses, Use{Expr: expr, Name: cmp.Or(within, name), Iterators: iterators})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Arguments)) {
+		add(b.Arguments[name].Expr, name, iterators)
+	}
+	for _, block := range b.Blocks {
+		inner := iterators
+		if add(block.ForEach, block.Type, iterators); block.ForEach != nil {
+			inner = append(slices.Clip(iterators), block.Iterator)
+		}
+		add(block.Label, block.Type, inner)
+		uses = block.Body.appendUses(uses, cmp.Or(within, block.Type), inner)
+	}
+	return uses
+}
+
+// Traversals lists what the expression reads from outside its block. Callers must not change the list.
+func (u Use) Traversals() []hcl.Traversal {
+	if u.found != nil {
+		return *u.found
+	}
+	return slices.DeleteFunc(funcs.References(u.Expr), func(traversal hcl.Traversal) bool {
+		return slices.Contains(u.Iterators, traversal.RootName())
+	})
+}

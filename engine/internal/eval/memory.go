@@ -1,0 +1,175 @@
+package eval
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Memory spares a walk the nodes whose source, inputs and files are as they were in an earlier one. The
+// walks that share one must select everything, go one node at a time, and have the same workspace and
+// place. The zero value is ready.
+type Memory struct {
+	records     map[recordKey]*record
+	lastVersion int
+	// surroundings are the facts about the whole graph on which any expression may depend.
+	surroundings []string
+}
+
+type recordKey struct {
+	name string
+	kind symbolKind
+	// within tells apart providers that have one name.
+	within string
+}
+
+func (n *Node) recordKey() recordKey { return recordKey{n.name, n.symbol.kind, n.symbol.name} }
+
+// record is the last time that a node ran without error.
+type record struct {
+	// version stays the same for as long as the node's results do.
+	version int
+	// modules are the instances in which the node ran, and hold its results.
+	modules []*Module
+	// call and provider are the versions of the node's module call and of a resource's provider block.
+	call, provider int
+	isConstant     bool
+
+	// The results hold while these do.
+	source [][]byte
+	inputs []int
+	files  workdir.Answers
+
+	steps int
+	// isRepeatable is false if the node had something to say, or read what is not recorded here.
+	isRepeatable bool
+}
+
+// past is what the last walk made of a node in one module instance.
+type past struct {
+	// module is nil if there is no such instance, or the node did not run in it.
+	module *Module
+	// holds is set if evaluating the node again would give what it gave then.
+	holds        bool
+	sameProvider bool
+}
+
+// recollection is one walk's use of a Memory.
+type recollection struct {
+	*Memory
+	// current has the records of the nodes that have run, by index.
+	current []*record
+}
+
+func (m *Memory) recollect(g *Graph) *recollection {
+	surroundings := slices.Sorted(slices.Values(slices.Concat(g.offlineFunctions, g.functionOrigins)))
+	if g.hasOpenTypes {
+		surroundings = append(surroundings, "open types")
+	}
+	if m.records == nil || !slices.Equal(m.surroundings, surroundings) {
+		m.records, m.surroundings = make(map[recordKey]*record, len(g.nodes)), surroundings
+	}
+	return &recollection{m, make([]*record, len(g.nodes))}
+}
+
+// forgetOthers drops what this walk has no node for, unless a module is missing only for a syntax error.
+func (r *recollection) forgetOthers(g *Graph) {
+	if len(r.records) <= len(g.nodes) && !slices.Contains(r.current, nil) {
+		return
+	}
+	for module := range g.Config.All() {
+		if module.Broken {
+			return
+		}
+	}
+	present := make(map[recordKey]bool, len(g.nodes))
+	for _, node := range g.nodes {
+		present[node.recordKey()] = true
+	}
+	maps.DeleteFunc(r.records, func(key recordKey, _ *record) bool { return !present[key] })
+}
+
+func (r *recollection) versionOf(node *Node) int {
+	if node == nil || r.current[node.index] == nil {
+		return 0
+	}
+	return r.current[node.index].version
+}
+
+func (r *recollection) begin(g *Graph, node *Node, modules []*Module) *record {
+	now := &record{modules: modules, source: node.source, inputs: make([]int, len(node.deps))}
+	for i, dep := range node.deps {
+		if now.inputs[i] = r.versionOf(dep); dep.symbol.kind == providerSymbol && node.resource != nil {
+			now.provider = now.inputs[i]
+		}
+	}
+	if node.module.Parent != nil {
+		now.call = r.versionOf(g.callNode(node.module))
+	}
+	now.isConstant = node.symbol.kind == localSymbol && !slices.ContainsFunc(node.refs, func(ref reference) bool {
+		return ref.Kind != addrs.ToLocal || !r.current[ref.target.index].isConstant
+	})
+	return now
+}
+
+func (r *record) hasSourceOf(other *record) bool {
+	return slices.EqualFunc(r.source, other.source, bytes.Equal)
+}
+
+// runRemembering is evaluateIn, with what can be spared left out.
+func (w *walk) runRemembering(node *Node, modules []*Module) (diags hcl.Diagnostics) {
+	r, folder, meter := w.recollection, w.Graph.Config.Folder, w.Graph.meter
+	now, earlier := r.begin(w.Graph, node, modules), r.records[node.recordKey()]
+	if earlier == nil || earlier.call != now.call {
+		// The module's instances are not the same ones.
+		earlier = &record{}
+	}
+	holds := earlier.isRepeatable && node.isRepeatable() && now.hasSourceOf(earlier) && slices.Equal(now.inputs, earlier.inputs) &&
+		node.hasTypeAsIn(earlier.modules) && meter.Affords(earlier.steps) && folder.Confirms(earlier.files)
+
+	before := meter.Usage()
+	now.files = folder.Watch(func() {
+		diags = w.evaluateIn(node, modules, holds, func(position int) past {
+			if earlier.version == 0 {
+				return past{}
+			}
+			return past{earlier.modules[position], holds, now.provider == earlier.provider}
+		})
+	})
+	if diags.HasErrors() || w.ctx.Err() != nil {
+		return diags
+	}
+	if holds {
+		now.files = earlier.files
+		meter.Repeat(before, earlier.steps)
+	}
+	after := meter.Usage()
+	now.steps, now.isRepeatable = after.Steps-before.Steps, len(diags) == 0 && after.ClockReads == before.ClockReads
+	if now.version = earlier.version; now.version == 0 || !node.gaveTheSame(now, earlier, holds) {
+		r.lastVersion++
+		now.version = r.lastVersion
+	}
+	r.current[node.index], r.records[node.recordKey()] = now, now
+	return diags
+}
+
+// isRepeatable is false of the nodes that do more than make values, or that read what is not recorded.
+func (n *Node) isRepeatable() bool {
+	switch n.symbol.kind {
+	case localSymbol, wholeModuleSymbol, callSymbol:
+		return true
+	case variableSymbol:
+		return n.module.Parent != nil
+	case outputSymbol:
+		return checkKind(n) == ""
+	case resourceSymbol:
+		return n.resource.Addr.Resource.Mode == addrs.Managed
+	default:
+		return false
+	}
+}

@@ -1,0 +1,69 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
+)
+
+// hasTypeAsIn reports whether a resource block has the type that it had in an earlier walk's modules.
+func (n *Node) hasTypeAsIn(earlier []*Module) bool {
+	if n.resource == nil {
+		return true
+	}
+	if len(earlier) == 0 {
+		return false
+	}
+	was, is := earlier[0].resource(n.symbol.resource).block.Type, n.resource.Type
+	// An inferred schema is made anew each time, from the source alone.
+	return was.Grade == is.Grade && (was.Schema == is.Schema || is.Grade == provider.Inferred)
+}
+
+// gaveTheSame reports whether nothing that depends on the node can tell two of its runs apart.
+func (n *Node) gaveTheSame(now, earlier *record, holds bool) bool {
+	if now.isConstant != earlier.isConstant || (n.symbol.kind == providerSymbol && !now.hasSourceOf(earlier)) {
+		return false
+	}
+	return slices.EqualFunc(now.modules, earlier.modules, func(a, b *Module) bool {
+		switch n.symbol.kind {
+		case resourceSymbol:
+			return a.resource(n.symbol.resource).isSameAs(b.resource(n.symbol.resource))
+		case callSymbol:
+			name := n.symbol.name
+			return isSameCall(a.Config.Children[name], b.Config.Children[name]) && a.call(name).expansion.isSameAs(b.call(name).expansion)
+		default:
+			is, _ := a.get(n.symbol)
+			was, _ := b.get(n.symbol)
+			return holds || is.isSameAs(was)
+		}
+	})
+}
+
+func (r result) isSameAs(other result) bool {
+	return r.doubt == other.doubt && shortcut.Identical(r.value, other.value)
+}
+
+func (e expansion) isSameAs(other expansion) bool {
+	return e.doubt == other.doubt && e.valueDoubt == other.valueDoubt && slices.Equal(e.keys, other.keys) &&
+		maps.EqualFunc(e.values, other.values, shortcut.Identical)
+}
+
+func isSameCall(a, b *config.Tree) bool {
+	return a.Dir == b.Dir && a.Unavailable == b.Unavailable && isSameKind(a.Call.Repetition, b.Call.Repetition)
+}
+
+func isSameKind(a, b config.Repetition) bool {
+	return (a.Count == nil) == (b.Count == nil) && (a.ForEach == nil) == (b.ForEach == nil) && (a.Enabled == nil) == (b.Enabled == nil)
+}
+
+func (r *resourceResult) isSameAs(other *resourceResult) bool {
+	is, was := r.block.Type, other.block.Type
+	// What is seen of an open type's object depends on which of its names are blocks.
+	hasSameBlocks := !is.Open || maps.EqualFunc(is.Schema.Blocks, was.Schema.Blocks, func(_, _ *schema.Nested) bool { return true })
+	return is.Open == was.Open && hasSameBlocks && isSameKind(r.block.Config.Repetition, other.block.Config.Repetition) &&
+		(r.isRepeated || (r.result.isSameAs(other.result) && maps.Equal(r.partial, other.partial) && maps.Equal(r.argumentDoubts, other.argumentDoubts)))
+}

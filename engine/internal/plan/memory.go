@@ -1,0 +1,68 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/state"
+	"github.com/planlens/planlens/engine/internal/workdir"
+)
+
+// Memory lets a preview plan again only what an edit has touched. The zero value is ready, and it
+// serves one preview at a time.
+type Memory struct {
+	evaluation eval.Memory
+	// The rest is what all of it rests on.
+	state     *state.State
+	workspace string
+	place     workdir.Place
+	replace   []addrs.ResourceInstance
+}
+
+// memoryFor is nil for a request that must be planned from scratch.
+func memoryFor(request Request) *eval.Memory {
+	m := request.Memory
+	if m == nil || !request.Preview || request.Comparison != nil || request.Mode != Normal || request.IsPartial() {
+		return nil
+	}
+	if m.state != request.State || m.workspace != request.Workspace || m.place != request.Folder.Place() ||
+		!slices.EqualFunc(m.replace, request.Replace, addrs.ResourceInstance.Equal) {
+		*m = Memory{state: request.State, workspace: request.Workspace, place: request.Folder.Place(), replace: request.Replace}
+	}
+	return &m.evaluation
+}
+
+// memo is what the planning of a managed instance leaves for the next preview.
+type memo struct {
+	stored *state.Object
+	prior  Prior
+	change *Change
+}
+
+// memoOf gives the last preview's memo of an instance, if that started from the same stored object.
+func memoOf(instance *eval.Instance, stored *state.Object) *memo {
+	if earlier, ok := instance.Earlier.Memo.(*memo); ok && earlier.stored == stored {
+		return earlier
+	}
+	return nil
+}
+
+// isSelfContained reports whether a change follows from its instance's arguments and stored object alone.
+func (p *planner) isSelfContained(instance *eval.Instance) bool {
+	return instance.Import == nil && len(instance.Block.Config.ReplaceTriggeredBy) == 0 && p.moves.Origin(instance.Addr) == nil
+}
+
+// repeat adds the last preview's change again, and reports false if it may no longer be right.
+func (p *planner) repeat(instance *eval.Instance, earlier *memo) bool {
+	if earlier == nil || !instance.IsAsBefore || !p.isSelfContained(instance) {
+		return false
+	}
+	change := *earlier.change
+	if change.Provider != p.objects.spelt(instance.ProviderAddr) || change.CreateBeforeDestroy != p.createsFirst(instance.Block) {
+		return false
+	}
+	change.Addr, change.Type = instance.Addr, instance.Block.Type
+	p.add(&change)
+	return true
+}
