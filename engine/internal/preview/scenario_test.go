@@ -119,19 +119,25 @@ func compare(t *testing.T, base, head files, args ...string) *preview.Result {
 
 func apply(t *testing.T, given files) []byte {
 	t.Helper()
+	stored, ok := simulated(t, given)
+	if !ok {
+		t.Fatal("it cannot be applied:", run(t, given).Diagnostics)
+	}
+	return stored
+}
+
+func simulated(t *testing.T, given files) ([]byte, bool) {
+	t.Helper()
 	previewed := run(t, given)
 	if previewed.Plan == nil {
-		t.Fatal(previewed.Diagnostics)
+		return nil, false
 	}
 	applied, diags := simulate.Apply(t.Context(), previewed.Plan)
 	if diags.HasErrors() {
-		t.Fatal(diags)
+		return nil, false
 	}
 	stored, err := applied.Marshal()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return stored
+	return stored, err == nil
 }
 
 func run(t *testing.T, given files, args ...string) *preview.Result {
