@@ -86,11 +86,6 @@ func (b Body) Bind(block *schema.Block) (*Bound, hcl.Diagnostics) {
 	spec := specOf(block)
 	content, diags := b.Decode(spec)
 	bound := &Bound{Schema: block, Range: b.Range, Arguments: content.Arguments}
-	for name, argument := range content.Arguments {
-		if attribute := block.Attributes[name]; !attribute.Required && !attribute.Optional {
-			diags = append(diags, diag.Error(argument.NameRange, "Argument cannot be set", "The provider decides the value of %q.", name)...)
-		}
-	}
 	for _, written := range content.Blocks {
 		name := written.generates()
 		nested := nestedFor(block, name)

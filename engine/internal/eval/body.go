@@ -64,6 +64,10 @@ func (f *frame) decodeArgument(argument *hcl.Attribute, attribute *schema.Attrib
 	if attribute.Required && value.IsNull() {
 		return value, about(argument.Expr, f.context, "Missing required argument", "%q is required, but its value is null.", argument.Name)
 	}
+	// Modules pass null for an attribute that only some releases of a provider take.
+	if !attribute.Required && !attribute.Optional && value.IsKnown() && !value.IsNull() {
+		return value, diag.Error(argument.NameRange, "Argument cannot be set", "The provider decides the value of %q.", argument.Name)
+	}
 	return value, diags
 }
 
