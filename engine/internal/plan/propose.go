@@ -35,10 +35,12 @@ func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, pri
 	}
 	plain, sensitive := marks.Split(config, marks.Sensitive)
 	ignoring := ignoringOf(instance.Block)
+	var doubts map[string]string
 	if !prior.Value.IsNull() {
 		plain, sensitive = ignoring.config(plain, prior.Value), ignoring.sensitive(sensitive, prior.marked)
+		doubts = instance.Doubts(plain)
 	}
-	planned, diags := instance.Provider.Plan(ctx, ty, provider.PlanRequest{Prior: prior.Object, Config: plain})
+	planned, diags := instance.Provider.Plan(ctx, ty, provider.PlanRequest{Prior: prior.Object, Config: plain, Doubts: doubts})
 	if diags = instance.Place(diags); diags.HasErrors() {
 		return Proposal{}, diags
 	}

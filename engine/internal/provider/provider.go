@@ -145,6 +145,8 @@ type ImportRequest struct {
 type PlanRequest struct {
 	Prior  Object
 	Config cty.Value
+	// Doubts has the arguments that hold an unknown which a real plan would know. A create has none.
+	Doubts map[string]string
 }
 
 // Planned is a provider's answer to a PlanRequest. A value equal to the prior one means no change.

@@ -66,7 +66,7 @@ func (c *configured) Plan(ctx context.Context, ty *provider.Type, request provid
 		return c.Configured.Plan(ctx, ty, request)
 	}
 	prior := request.Prior.Value
-	change := &predict.Change{Type: described.Type, Prior: prior, Config: request.Config, Provider: c.settings}
+	change := &predict.Change{Type: described.Type, Prior: prior, Config: request.Config, Provider: c.settings, Doubts: request.Doubts}
 	rules.Apply(c.from.pack.providerType(), ty.Name, change)
 	planned := change.Plan()
 	planned.Private, planned.Identity, planned.IdentityVersion = request.Prior.Private, request.Prior.Identity, request.Prior.IdentityVersion

@@ -26,10 +26,12 @@ func (w *walk) argument(at *place, name string, site Site) (cty.Value, format.Ef
 	if w.same(field, old, value) {
 		return old, format.Ignored
 	}
-	effect := w.effectOf(field, w.effects(at, field), old, written)
+	effect := w.effectOf(field, w.trustedEffects(at, name, old), old, written)
 	switch {
 	case effect == format.Ignored:
 		return old, effect
+	case effect == format.Updates && w.overlooksUnknownSet(at, name, site):
+		return value, format.Ignored
 	case written.IsWhollyKnown() && !value.IsKnown() && !format.IsBlank(old):
 		// It is stored in a form that cannot be worked out, and so may not have changed at all.
 		return value, format.Agreed(effect, format.Ignored)
@@ -70,9 +72,9 @@ func (w *walk) effectOf(field *format.Field, effects format.Effects, old, value 
 	switch effect, isPair := field.Pairs[from][to]; {
 	case !value.IsWhollyKnown() && len(field.Pairs[from]) > 0:
 		return format.Agreed(effects.Of(format.Obscure), format.Gravest(slices.Collect(maps.Values(field.Pairs[from]))...))
-	case !value.IsKnown() && old.RawEquals(cty.True) && effects.Of(format.Lower) == format.Replaces:
+	case !value.IsKnown() && old.RawEquals(cty.True):
 		// It was obscured only when false.
-		return format.Replaces
+		return format.Gravest(effects.Of(format.Obscure), effects.Of(format.Lower))
 	case !value.IsWhollyKnown():
 		return effects.Of(format.Obscure)
 	case isPair && effects == field.Effects:

@@ -65,6 +65,8 @@ func (w *walk) blocks(at *place, name string, site Site) (value cty.Value, own, 
 			return written, w.countEffect(field, format.Set), format.Ignored
 		}
 		return site.Old, format.Ignored, format.Ignored
+	case len(stored) == 0 && w.ignoresEmpty(field, members):
+		return site.Old, format.Ignored, format.Ignored
 	case field.Nesting == schema.NestingSet:
 		members, own = w.set(at, name, stored, members)
 		inner = format.Ignored

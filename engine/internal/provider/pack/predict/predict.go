@@ -18,6 +18,8 @@ type Change struct {
 	Prior, Config cty.Value
 	// Provider is the value of the provider block.
 	Provider cty.Value
+	// Doubts has the top-level arguments that hold an unknown which the provider would not be given.
+	Doubts map[string]string
 
 	// Exceptions are keyed by the names that lead to a field, joined by dots. A top-level name
 	// and a star stand for that field and all within it.
@@ -32,6 +34,8 @@ type Change struct {
 type Exception struct {
 	// Same reports whether a difference is no change.
 	Same func(Site) bool
+	// Effects stand in for those learned of an argument that no made-up object brings into play.
+	Effects format.Effects
 	// Effect gives the effect of a change.
 	Effect func(site Site, learned format.Effect) format.Effect
 	// Store gives the form in which a string is stored.

@@ -15,7 +15,7 @@ import (
 
 var aws = []Rule{
 	{"default tags", nil, defaultTags},
-	{"FIFO topics", types("sns_topic"), except("fifo_throughput_scope", unlessLearned(format.Updates))},
+	{"FIFO topics", types("sns_topic"), except("archive_policy content_based_deduplication fifo_throughput_scope", unlessLearned(format.Updates))},
 	{"container definitions", types("ecs_task_definition"), containerDefinitions},
 	{"hashed user data", types("instance spot_instance_request"), except("user_data", sameText(isHashOf))},
 	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
@@ -30,6 +30,13 @@ var aws = []Rule{
 		except("cidr_ipv4 cidr_ipv6 prefix_list_id referenced_security_group_id", predict.Exception{Effect: replacesIfSetOrUnset}),
 	},
 	{"network load balancer", types("lb alb"), networkLoadBalancer},
+	{"listener actions", types("lb_listener alb_listener lb_listener_rule alb_listener_rule"), listenerActions},
+	{"listener protocol", types("lb_listener alb_listener"), listenerProtocol},
+	{"client addresses", types("lb_target_group alb_target_group"), except("preserve_client_ip", unlessLearned(format.Updates))},
+	{"template flags", types("launch_template"), except("block_device_mappings* network_interfaces* ebs_optimized", unlessLearned(format.Updates))},
+	{"state machine definition", types("sfn_state_machine"), except("definition", unlessLearned(format.Updates))},
+	{"stream mode", types("kinesis_stream"), except("stream_mode_details*", unlessLearned(format.Updates))},
+	{"certificate names", types("acm_certificate"), certificateNames},
 	{"firewall rules", types("wafv2_web_acl wafv2_rule_group"), except("rule* default_action* visibility_config* custom_response_body*", unlessLearned(format.Updates))},
 	{"cache nodes", types("elasticache_cluster"), cacheNodes},
 	{"cache encryption", types("elasticache_replication_group"), cacheEncryption},
@@ -102,36 +109,6 @@ func defaultTemplateVersion(change *predict.Change) {
 	if text(lookUp(change.Config, "update_default_version")) == "true" {
 		change.Volatile = append(change.Volatile, "default_version")
 	}
-}
-
-// networkLoadBalancer cannot gain its first security group or lose its last, nor lose a subnet.
-func networkLoadBalancer(change *predict.Change) {
-	if text(lookUp(change.Prior, "load_balancer_type")) != "network" {
-		return
-	}
-	except("security_groups", predict.Exception{Effect: func(site predict.Site, _ format.Effect) format.Effect {
-		return verdict(format.IsBlank(site.Old) != format.IsBlank(site.New))
-	}})(change)
-	except("subnets subnet_mapping", predict.Exception{Effect: func(site predict.Site, _ format.Effect) format.Effect {
-		if !site.New.IsWhollyKnown() {
-			return format.Replaces
-		}
-		return verdict(slices.ContainsFunc(elements(site.Old), func(old cty.Value) bool {
-			return !slices.ContainsFunc(elements(site.New), func(kept cty.Value) bool { return keepsSubnet(old, kept) })
-		}))
-	}})(change)
-}
-
-func keepsSubnet(old, written cty.Value) bool {
-	if !written.Type().IsObjectType() {
-		return old.RawEquals(written)
-	}
-	for name, value := range written.AsValueMap() {
-		if !format.IsBlank(value) && !value.RawEquals(format.Attribute(old, name)) {
-			return false
-		}
-	}
-	return true
 }
 
 // tableKeys covers the arguments that must name each other, which made-up values do not.

@@ -5,16 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
 	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
 )
 
-// containerDefinitions compares the JSON of an ECS task as ECS understands it.
+// containerDefinitions compares the JSON of an ECS task as ECS understands it, to which the case of
+// a field's name is nothing.
 func containerDefinitions(change *predict.Change) {
 	ownsPorts := text(lookUp(change.Config, "network_mode")) == "awsvpc"
 	meaning := func(definitions string) string {
 		return spelling.Rewrite(definitions, func(document any) any {
-			containers, _ := tidied("", document).([]any)
+			containers, _ := tidied("", document, strings.ToLower).([]any)
 			for i, container := range containers {
 				containers[i] = withoutDefaults(container, ownsPorts)
 			}
@@ -22,17 +24,20 @@ func containerDefinitions(change *predict.Change) {
 		})
 	}
 	exception := sameText(func(stored, written string) bool { return meaning(stored) == meaning(written) })
+	exception.Effects = format.Always(format.Replaces)
 	exception.Store = func(definitions string) string {
-		return spelling.Rewrite(definitions, func(document any) any { return tidied("", document) })
+		return spelling.Rewrite(definitions, func(document any) any { return tidied("", document, uncapitalized) })
 	}
 	except("container_definitions", exception)(change)
 }
 
 // freeForm reports whether the keys within a field are the user's rather than those of ECS.
-func freeForm(field string) bool { return field == "options" || field == "dockerLabels" }
+func freeForm(field string) bool { return field == "options" || strings.EqualFold(field, "dockerLabels") }
 
-// tidied drops nulls, spells field names as ECS does, and sorts the lists whose order it ignores.
-func tidied(field string, part any) any {
+func uncapitalized(name string) string { return strings.ToLower(name[:1]) + name[1:] }
+
+// tidied drops nulls, respells field names, and sorts the lists whose order it ignores.
+func tidied(field string, part any, spell func(string) string) any {
 	switch part := part.(type) {
 	case map[string]any:
 		if freeForm(field) {
@@ -41,14 +46,14 @@ func tidied(field string, part any) any {
 		fields := map[string]any{}
 		for name, value := range part {
 			if name != "" && value != nil {
-				name = strings.ToLower(name[:1]) + name[1:]
-				fields[name] = tidied(name, value)
+				name = spell(name)
+				fields[name] = tidied(name, value, spell)
 			}
 		}
 		return fields
 	case []any:
 		for i := range part {
-			part[i] = tidied("element", part[i])
+			part[i] = tidied("element", part[i], spell)
 		}
 		if field == "" || field == "environment" || field == "secrets" {
 			slices.SortStableFunc(part, func(a, b any) int { return cmp.Compare(nameOf(a), nameOf(b)) })
@@ -63,16 +68,17 @@ func nameOf(part any) string {
 	return name
 }
 
+// withoutDefaults takes a container whose field names are in lower case.
 func withoutDefaults(part any, ownsPorts bool) any {
 	container, _ := part.(map[string]any)
 	drop(container, map[string]any{"essential": true, "cpu": 0.0})
-	drop(container["healthCheck"], map[string]any{"interval": 30.0, "retries": 3.0, "timeout": 5.0})
-	mappings, _ := container["portMappings"].([]any)
+	drop(container["healthcheck"], map[string]any{"interval": 30.0, "retries": 3.0, "timeout": 5.0})
+	mappings, _ := container["portmappings"].([]any)
 	for _, mapping := range mappings {
-		drop(mapping, map[string]any{"protocol": "tcp", "hostPort": 0.0})
+		drop(mapping, map[string]any{"protocol": "tcp", "hostport": 0.0})
 		fields, _ := mapping.(map[string]any)
-		if port, isNumber := fields["containerPort"].(float64); isNumber && ownsPorts {
-			drop(mapping, map[string]any{"hostPort": port})
+		if port, isNumber := fields["containerport"].(float64); isNumber && ownsPorts {
+			drop(mapping, map[string]any{"hostport": port})
 		}
 	}
 	for name, value := range container {

@@ -91,6 +91,9 @@ func unlessLearned(effect format.Effect) predict.Exception {
 	}}
 }
 
+// alwaysUpdates is for an argument that a probe took for ignored, since it counts only in a real object.
+var alwaysUpdates = predict.Exception{Effects: format.Always(format.Updates)}
+
 func verdict(replaces bool) format.Effect {
 	if replaces {
 		return format.Replaces

@@ -74,6 +74,9 @@ var rootARN = regexp.MustCompile(`^arn:[\w-]+:iam::(\d{12}):root$`)
 func policyPart(key string, part any) any {
 	switch part := part.(type) {
 	case map[string]any:
+		if key == "Statement" {
+			dropBarePrincipals(part)
+		}
 		for key, inner := range part {
 			if part[key] = policyPart(key, inner); part[key] == nil || (key == "Sid" && inner == "") {
 				delete(part, key)
@@ -98,6 +101,15 @@ func policyPart(key string, part any) any {
 	default:
 		// A condition's true is its "true".
 		return encode(part)
+	}
+}
+
+// dropBarePrincipals follows the AWS provider, which compares principals only by kind: to it, "*" is none.
+func dropBarePrincipals(statement map[string]any) {
+	for _, key := range []string{"Principal", "NotPrincipal"} {
+		if _, isBare := statement[key].(string); isBare {
+			delete(statement, key)
+		}
 	}
 }
 

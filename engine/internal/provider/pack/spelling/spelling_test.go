@@ -27,6 +27,8 @@ func TestSame(t *testing.T) {
 		{"json policy", `{"Statement": {"Resource": "111122223333"}}`, `{"Statement": {"Resource": "arn:aws:iam::111122223333:root"}}`, false},
 		{"json policy", `{"Statement": {"Condition": {"Bool": {"k": false}}}}`, `{"Statement": {"Condition": {"Bool": {"k": ["false"]}}}}`, true},
 		{"json policy", `{"Statement": {"Action": ["a", "b"]}}`, `{"Statement": {"Action": "a"}}`, false},
+		{"json policy", `{"Statement": [{"Sid": "a", "Principal": "*"}]}`, `{"Statement": [{"Sid": "a"}]}`, true},
+		{"json policy", `{"Statement": [{"Sid": "a", "Principal": "*"}]}`, `{"Statement": [{"Sid": "a", "Principal": {"AWS": "*"}}]}`, false},
 		{"json policy", ``, `{}`, true},
 		{"case dot", "A.example.com.", "a.example.com", true},
 		{"protocol", "-1", "ALL", true},
