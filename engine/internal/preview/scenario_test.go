@@ -117,7 +117,7 @@ func compare(t *testing.T, base, head files, args ...string) *preview.Result {
 	return new(preview.Previewer).Run(t.Context(), request)
 }
 
-func apply(t *testing.T, given files) []byte {
+func apply(t testing.TB, given files) []byte {
 	t.Helper()
 	stored, ok := simulated(t, given)
 	if !ok {
@@ -140,12 +140,12 @@ func simulated(t *testing.T, given files) ([]byte, bool) {
 	return stored, err == nil
 }
 
-func run(t *testing.T, given files, args ...string) *preview.Result {
+func run(t testing.TB, given files, args ...string) *preview.Result {
 	t.Helper()
 	return new(preview.Previewer).Run(t.Context(), requestOf(t, given, args))
 }
 
-func requestOf(t *testing.T, given files, args []string) preview.Request {
+func requestOf(t testing.TB, given files, args []string) preview.Request {
 	t.Helper()
 	request := preview.Request{Folder: folderOf(given)}
 	request.Variables.LeaveUnknown = slices.Contains(args, "-unknown-vars")

@@ -151,24 +151,45 @@ func TestParsersRefuseWhatCouldExplode(t *testing.T) {
 }
 
 func FuzzDocuments(f *testing.F) {
-	for _, seed := range []string{message, packed(1), `{"Statement": [{"a": ["b"]}]}`, "a:\n  - b\n", "2jmj7l5rSw0yVb/vlWAYkK/YBwk="} {
+	for _, seed := range []string{packed(1), `{"Statement": [{"a": ["b"]}]}`, "a:\n  - b\n", "2jmj7l5rSw0yVb/vlWAYkK/YBwk="} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if inner, encodings, _ := new(Decoder).Unwrap(text); len(encodings) > 0 && !IsText(inner) {
 			t.Errorf("unwrapped to %q", inner)
 		}
-		if parsed := ParseMultipart(text); parsed != nil {
-			for _, part := range parsed.Parts {
-				if !strings.Contains(text, part.Header) || !strings.Contains(text, part.Body) {
-					t.Errorf("the part %q is not in the message", part)
-				}
-			}
-		}
 		for _, parsed := range []*Value{ParseJSON(text), ParseYAML(text)} {
 			if parsed != nil && !SamePolicy(*parsed, Unordered(*parsed)) {
 				t.Errorf("%v is not the same as itself", parsed)
 			}
+		}
+	})
+}
+
+func FuzzMultipart(f *testing.F) {
+	f.Add(message)
+	f.Add(strings.ReplaceAll(message, "\n", "\r\n"))
+	f.Add("Content-Type: multipart/mixed; boundary=\"a b\"\n\n--a b\n" + message + "--a b--\nafter")
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed := ParseMultipart(text)
+		if parsed == nil {
+			return
+		}
+		rest := text
+		const boundary = "a boundary that no part holds"
+		rewritten := "Content-Type: multipart/mixed; boundary=\"" + boundary + "\"\n\n"
+		for _, part := range parsed.Parts {
+			part.Title()
+			for _, piece := range []string{part.Header, part.Body} {
+				var found bool
+				if _, rest, found = strings.Cut(rest, piece); !found {
+					t.Fatalf("%q is not in the message, or is out of order", piece)
+				}
+			}
+			rewritten += "--" + boundary + "\n" + part.Header + "\n" + part.Body + "\r\n"
+		}
+		if again := ParseMultipart(rewritten); !strings.Contains(text, boundary) && !slices.Equal(again.Parts, parsed.Parts) {
+			t.Errorf("the parts %q were written and read as %q", parsed.Parts, again.Parts)
 		}
 	})
 }
