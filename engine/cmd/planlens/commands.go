@@ -17,6 +17,7 @@ var previewCommand = command{
 		"terraform state pull | planlens preview -state=-",
 		"planlens preview -markdown > comment.md",
 	},
+	previews: true,
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
 		declareWithoutState(flags, run)
@@ -103,6 +104,7 @@ var renderCommand = command{
 	argument: "[ADDRESS]",
 	summary:  "List the rendered templates of a preview, or print the bytes of one.",
 	examples: []string{"planlens render", "planlens render aws_instance.web.user_data | shellcheck -"},
+	previews: true,
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
 		declareWithoutState(flags, run)

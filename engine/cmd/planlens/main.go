@@ -30,6 +30,8 @@ type command struct {
 	argument string
 	summary  string
 	examples []string
+	// previews is set if the configuration may be a stranger's, and so reads only its repository.
+	previews bool
 	// declare adds the command's flags, and gives what to do once they are parsed.
 	declare func(*flag.FlagSet, *workflow.Run) action
 }
@@ -105,7 +107,7 @@ func (c command) execute(run *workflow.Run, folder string, args []string) hcl.Di
 	if err != nil {
 		return diag.Error(diag.Nowhere, "Invalid command line", `%v. See "planlens %s -help".`, err, c.name)
 	}
-	if diags := run.Enter(folder); diags.HasErrors() {
+	if diags := run.Enter(folder, c.previews); diags.HasErrors() {
 		return diags
 	}
 	return act(context.Background(), argument)

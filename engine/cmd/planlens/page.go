@@ -11,6 +11,7 @@ var serveCommand = command{
 	argument: "[DIR]",
 	summary:  "Show a folder on the page, on this computer only, and follow its edits.",
 	examples: []string{"planlens serve", "planlens serve -var-file=prod.tfvars envs/prod"},
+	previews: true,
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
 		declareReading(flags, run)
@@ -25,6 +26,7 @@ var bundleCommand = command{
 	name:     "bundle",
 	summary:  "Zip the files that a preview reads, with its options, for the page or an embed.",
 	examples: []string{"planlens bundle -out=example.zip", "planlens bundle -out=review.zip -with-state -with-tfvars"},
+	previews: true,
 	declare: func(flags *flag.FlagSet, run *workflow.Run) action {
 		declarePlanning(flags, run, offlineState)
 		declareReading(flags, run)

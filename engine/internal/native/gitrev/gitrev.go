@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,15 +39,15 @@ type revision struct {
 }
 
 // Open gives the files of a revision of the repository around the working directory, and that
-// directory's path among them.
-func Open(ctx context.Context, ref string) (files fs.FS, root string, err error) {
+// directory's path among them. What it reads from disk must pass the check, since it may be a link.
+func Open(ctx context.Context, ref string, check func(onDisk string) error) (files fs.FS, root string, err error) {
 	r := &revision{ctx: ctx, top: ".", blobs: map[string]string{}, links: map[string]bool{}, differs: map[string]bool{}}
 	where, err := r.git("rev-parse", "--show-toplevel", "--show-prefix")
 	if err != nil {
 		return nil, "", err
 	}
 	top, prefix, _ := strings.Cut(strings.TrimSuffix(string(where), "\n"), "\n")
-	r.top, r.disk = top, os.DirFS(top)
+	r.top, r.disk = top, checkedDisk{top, check}
 	commit, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if err != nil {
 		return nil, "", fmt.Errorf("this repository has no revision %q; in a shallow clone, fetch it first", ref)
@@ -142,4 +143,17 @@ func (r *revision) ReadFile(name string) ([]byte, error) {
 		return r.git("cat-file", "blob", r.blobs[name])
 	}
 	return fs.ReadFile(r.disk, name)
+}
+
+type checkedDisk struct {
+	top   string
+	check func(onDisk string) error
+}
+
+// Open implements fs.FS.
+func (d checkedDisk) Open(name string) (fs.File, error) {
+	if err := d.check(filepath.Join(d.top, name)); err != nil {
+		return nil, err
+	}
+	return os.DirFS(d.top).Open(name)
 }

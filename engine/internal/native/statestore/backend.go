@@ -48,9 +48,14 @@ func DataDir() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }
 
 func recordPath() string { return filepath.Join(DataDir(), defaultFile) }
 
+func workspacePath() string { return filepath.Join(DataDir(), "environment") }
+
+// SettingsFiles lists what Workspace and FindBackend read.
+func SettingsFiles() []string { return []string{workspacePath(), recordPath()} }
+
 // Workspace is the name of the selected workspace.
 func Workspace() (string, hcl.Diagnostics) {
-	selected, err := os.ReadFile(filepath.Join(DataDir(), "environment"))
+	selected, err := os.ReadFile(workspacePath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", diag.Error(diag.Nowhere, "The selected workspace cannot be read", "%v.", err)
 	}

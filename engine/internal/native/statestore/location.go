@@ -51,6 +51,9 @@ func (l *Location) Files() []string {
 	return files
 }
 
+// Sources lists the files that Read opens for a local state.
+func (l *Location) Sources() []string { return []string{l.Name, l.journalPath} }
+
 // Bytes are what was last read, for the excerpts of diagnostics.
 func (l *Location) Bytes() []byte { return l.text }
 

@@ -15,7 +15,7 @@ import (
 func (r *Run) baseFolder(ctx context.Context) (*workdir.Folder, bool) {
 	place := r.folder.Place()
 	if r.BaseRef != "" {
-		revision, root, err := gitrev.Open(ctx, r.BaseRef)
+		revision, root, err := gitrev.Open(ctx, r.BaseRef, r.fence.check)
 		place.Root = root
 		return workdir.New(revision, place), r.ok(failure("The base revision cannot be read", err))
 	}

@@ -9,7 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/planlens/planlens/engine/internal/config"
+	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/statestore"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -34,10 +38,31 @@ func (r *Run) newFence(files fs.FS, dir string) *fenced {
 			f.open[0], f.hasRepository = folder, true
 		}
 	}
-	for _, name := range append(r.inputPaths(), r.AllowedPaths...) {
+	for _, name := range r.namedFiles() {
+		// A name within the repository gives nothing more: a stranger may have made it a link.
+		if !f.surrounds(name) {
+			f.named = append(f.named, resolved(name))
+		}
+	}
+	for _, name := range r.AllowedPaths {
 		f.named = append(f.named, resolved(name))
 	}
 	return f
+}
+
+// namedFiles lists what flags and the environment name for a preview to read.
+func (o *Options) namedFiles() []string {
+	names := slices.Concat(o.inputPaths(), o.Packs, []string{o.State}, statestore.SettingsFiles())
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == stdinName })
+}
+
+// surrounds reports whether a path, as it is written, is within the repository.
+func (f *fenced) surrounds(name string) bool {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(resolved("."), name)
+	}
+	_, ok := within(f.open[0], name)
+	return ok
 }
 
 // resolved is absolute and has no link, as far as the path exists.
@@ -69,12 +94,27 @@ func (f *fenced) holds(onDisk string) bool {
 	})
 }
 
-func (f *fenced) allows(name string) bool {
-	onDisk := f.disk.path(name)
-	return f.holds(onDisk) || slices.ContainsFunc(f.named, func(named string) bool {
+func (f *fenced) allows(name string) bool { return f.check(f.disk.path(name)) == nil }
+
+func (f *fenced) check(onDisk string) error {
+	if f.holds(onDisk) || slices.ContainsFunc(f.named, func(named string) bool {
 		_, ok := within(named, resolved(onDisk))
 		return ok
-	})
+	}) {
+		return nil
+	}
+	return errFenced
+}
+
+// refuseOutside is for the files that are not read through the folder, such as a state and its journal.
+func (r *Run) refuseOutside(onDisk ...string) hcl.Diagnostics {
+	f := r.newFence(nil, ".")
+	for _, name := range onDisk {
+		if err := f.check(name); err != nil {
+			return diag.Error(diag.Nowhere, "Cannot read file", "%s cannot be read: %v.", name, err)
+		}
+	}
+	return nil
 }
 
 func within(folder, target string) (below string, ok bool) {

@@ -15,7 +15,8 @@ import (
 )
 
 // Enter makes the root module's folder the working directory. That is the present one if none is named.
-func (r *Run) Enter(folder string) (diags hcl.Diagnostics) {
+// A command that previews is fenced.
+func (r *Run) Enter(folder string, isFenced bool) (diags hcl.Diagnostics) {
 	cwd, err := os.Getwd()
 	if err == nil && folder != "" {
 		err = os.Chdir(folder)
@@ -32,6 +33,11 @@ func (r *Run) Enter(folder string) (diags hcl.Diagnostics) {
 		Root: onDisk(dir), Dir: filepath.ToSlash(dir), Cwd: filepath.ToSlash(cwd), Home: filepath.ToSlash(home),
 	}
 	r.folder = workdir.New(disk{place.Root}, place)
+	if isFenced {
+		if diags := r.refuseOutside(r.namedFiles()...); diags.HasErrors() {
+			return diags
+		}
+	}
 	r.workspace, diags = statestore.Workspace()
 	return diags
 }

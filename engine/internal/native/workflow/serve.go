@@ -24,7 +24,7 @@ func (r *Run) Serve(ctx context.Context, folder string) hcl.Diagnostics {
 	if err := os.Chdir(cmp.Or(folder, ".")); err != nil {
 		return failure("The folder cannot be opened", err)
 	}
-	if !r.ok(r.Enter("")) {
+	if !r.ok(r.Enter("", true)) {
 		return nil
 	}
 	if _, ok := r.request(); !ok {

@@ -38,7 +38,10 @@ func (r *Run) stateOffline(ctx context.Context) (stored *preview.StateFile, ok b
 		return stored, false
 	}
 	location, diags := backend.Offline(r.workspace)
-	if ok, stored.IsElsewhere = r.ok(diags), location == nil; !stored.IsElsewhere {
+	if location != nil {
+		diags = append(diags, r.refuseOutside(location.Sources()...)...)
+	}
+	if ok, stored.IsElsewhere = r.ok(diags), location == nil; ok && !stored.IsElsewhere {
 		stored.Parsed, ok = r.read(ctx, location)
 	}
 	return stored, ok
