@@ -88,9 +88,14 @@ function check(options: PreviewOptions): void {
   }
 }
 
+/** The engine refuses any file as long as this, so more of one would only fill the worker's memory. */
+const refusedLength = 256 * 2 ** 20 + 1;
+
 /** Copies, because the caller may change their array while the call waits its turn. */
 const toBytes = (content: Content) =>
-  typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
+  typeof content === "string"
+    ? new TextEncoder().encode(content.slice(0, refusedLength))
+    : new Uint8Array(content.subarray(0, refusedLength));
 
 /** Gives "a/b" for "./a/b", "/a/b" and "a\\b". */
 export const cleanPath = (path: string) =>

@@ -30,11 +30,15 @@ func declarePlanning(flags *flag.FlagSet, run *workflow.Run, stateUsage string) 
 	}
 	flags.Func("var", "set a variable, as `NAME=VALUE` (repeats)", variable(false))
 	flags.Func("var-file", "read variables from `FILE` (repeats)", variable(true))
-	flags.Func("limits", "multiply each limit on size and work by `N`", workflow.RaiseLimits)
+	declareLimits(flags)
 	flags.BoolVar(&run.Input, "input", run.Input, "fail rather than ask for anything")
 	flags.StringVar(&run.State, "state", "", stateUsage)
 	repeated(flags, &run.Targets, "target", "plan only `ADDRESS` and what it needs")
 	repeated(flags, &run.Excludes, "exclude", "leave out `ADDRESS` and what needs it")
+}
+
+func declareLimits(flags *flag.FlagSet) {
+	flags.Func("limits", "multiply each limit on size and work by `N`", workflow.RaiseLimits)
 }
 
 func declareModes(flags *flag.FlagSet, run *workflow.Run) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -86,6 +87,9 @@ func (t *Tree) readOutputs(file string) (map[string]state.Output, error) {
 	content, err := t.Folder.ReadFile(file)
 	if err != nil {
 		return nil, fmt.Errorf("%w. Its path is relative to the root module", err)
+	}
+	if err := limits.StateBytes.Check(len(content)); err != nil {
+		return nil, err
 	}
 	// What `output -json` prints is a state's "outputs" member.
 	parsed, diags := state.Parse(file, fmt.Appendf(nil, `{"version":4,"outputs":%s}`, state.Text(content)))

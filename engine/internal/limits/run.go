@@ -6,8 +6,6 @@ var (
 	Instances   = Limit{"the instances of all resources and modules", 50_000, "instances"}
 	ModuleDepth = Limit{"modules within modules", 32, "levels"}
 	ModuleCalls = Limit{"the module blocks in the whole tree", 5_000, "calls"}
-	SourceBytes = Limit{"a configuration file", 4 << 20, "bytes"}
-	FileBytes   = Limit{"any one file", 256 << 20, "bytes"}
 )
 
 // StepsPerInstance is what each instance adds to Steps.

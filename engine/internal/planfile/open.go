@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/memfs"
 	"github.com/planlens/planlens/engine/internal/plan"
-	"github.com/planlens/planlens/engine/internal/planfile/archive"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/planfile/tfplan"
@@ -38,8 +38,8 @@ type File struct {
 // Open reads a file. The name is only for messages. The file is nil if there is an error.
 func Open(name string, data []byte) (file *File, diags hcl.Diagnostics) {
 	defer diag.Recover(&diags, diag.Nowhere)
-	if len(data) > archive.MaxSize {
-		return nil, diag.Error(diag.Nowhere, "The file is too large", "%s is larger than the limit of %d MiB.", name, archive.MaxSize>>20)
+	if err := limits.PlanBytes.Check(len(data)); err != nil {
+		return nil, diag.Error(diag.Nowhere, "The file cannot be read", "%s cannot be read: %v.", name, err)
 	}
 	opened := &File{Kind: Sniff(data), data: data}
 	var err error

@@ -19,6 +19,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/planfile"
 	"github.com/planlens/planlens/engine/internal/planfile/planjson"
@@ -217,7 +218,8 @@ func TestRefusals(t *testing.T) {
 		{planWith(`"variables":{"a":{"value":1e999999}}`), "length of a number"},
 		{planWith(`"variables":{"a":{"value":` + strings.Repeat("[", 5000) + strings.Repeat("]", 5000) + `}}`), "nesting of one value"},
 		{binary[:len(binary)/2], "cut short"},
-		{zipOf(bomb), "limit of 512 MiB"},
+		{zipOf(bomb), "the limit on a plan"},
+		{make([]byte, limits.PlanBytes.Max+1), "the limit on a plan"},
 		{zipOf(corrupt), "checksum"},
 		{zipOf(entry("tfplan", "\x08\x04")), "format version 4"},
 		{zipOf(entry("tfplan", "\x08\x03\x1a\x7f")), "not a valid protocol buffer"},

@@ -27,6 +27,9 @@ func Text(data []byte) []byte {
 // Parse reads a state file. An empty file and a record of the backend hold no state, and give an
 // empty one with a warning. The state is nil if there is an error.
 func Parse(filename string, data []byte) (parsed *State, diags hcl.Diagnostics) {
+	if err := limits.StateBytes.Check(len(data)); err != nil {
+		return nil, diag.Error(diag.Nowhere, "The state exceeds a limit", "%s cannot be read: %v.", filename, err)
+	}
 	source := source{filename, Text(data)}
 	defer diag.Recover(&diags, source.at(0))
 	if len(bytes.TrimSpace(source.text)) == 0 {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/native/atomicfile"
 )
 
@@ -123,7 +124,7 @@ func (f *localFile) read(context.Context) ([]byte, error) {
 		return nil, nil
 	}
 	if f.locked != nil {
-		return io.ReadAll(io.NewSectionReader(f.locked, 0, math.MaxInt64))
+		return limits.StateBytes.ReadAll(io.NewSectionReader(f.locked, 0, math.MaxInt64))
 	}
 	for range maxReads {
 		before, err := os.Stat(f.path)
@@ -133,13 +134,23 @@ func (f *localFile) read(context.Context) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		data, err := os.ReadFile(f.path)
+		data, err := ReadFile(f.path, limits.StateBytes)
 		// A running apply may have retired the file in the middle of that read.
 		if after, _ := os.Stat(f.path); !before.Mode().IsRegular() || isUnchanged(before, after) {
 			return data, err
 		}
 	}
 	return nil, errors.New("it keeps changing")
+}
+
+// ReadFile is os.ReadFile within a limit.
+func ReadFile(name string, limit limits.Limit) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return limit.ReadAll(file)
 }
 
 func isUnchanged(before, after fs.FileInfo) bool {

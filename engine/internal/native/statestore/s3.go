@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -19,6 +18,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // s3Object is a state in S3.
@@ -125,7 +126,7 @@ func (o *s3Object) get(ctx context.Context, key string) ([]byte, error) {
 		return nil, err
 	}
 	defer object.Body.Close()
-	return io.ReadAll(object.Body)
+	return limits.StateBytes.ReadAll(object.Body)
 }
 
 func (o *s3Object) upload(key string, data []byte, tags map[string]string) *s3.PutObjectInput {

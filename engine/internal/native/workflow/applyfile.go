@@ -15,6 +15,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/native/apply"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -60,7 +61,7 @@ func (r *Run) openSaved(name string) (*saved.Plan, bool) {
 	if len(r.Targets)+len(r.Excludes)+len(r.Replace) > 0 {
 		return nil, r.ok(invalidFlags("A saved plan is applied whole. Give -target, -exclude or -replace to \"planlens plan\"."))
 	}
-	data, diags := r.open(name)
+	data, diags := r.open(name, limits.PlanBytes)
 	if !r.ok(diags) {
 		return nil, false
 	}

@@ -2,7 +2,8 @@ package workflow
 
 import (
 	"cmp"
-	"io"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
@@ -83,7 +85,7 @@ func (r *Run) readPipes() hcl.Diagnostics {
 		if !isDevice(name) {
 			continue
 		}
-		data, diags := r.open(name)
+		data, diags := r.open(name, limits.FileBytes)
 		if diags.HasErrors() {
 			return diags
 		}
@@ -105,7 +107,7 @@ func displayName(name string) string {
 }
 
 // open reads a file that the command line names.
-func (r *Run) open(name string) (data []byte, diags hcl.Diagnostics) {
+func (r *Run) open(name string, limit limits.Limit) (data []byte, diags hcl.Diagnostics) {
 	// A pipe can be read only once.
 	if data, ok := r.opened[displayName(name)]; ok && (name == stdinName || isDevice(name)) {
 		return data, nil
@@ -113,9 +115,12 @@ func (r *Run) open(name string) (data []byte, diags hcl.Diagnostics) {
 	var err error
 	if name == stdinName {
 		r.Input = false
-		data, err = io.ReadAll(r.stdin)
+		data, err = limit.ReadAll(r.stdin)
 	} else {
-		data, err = os.ReadFile(name)
+		data, err = statestore.ReadFile(name, limit)
+	}
+	if errors.Is(err, limits.ExceededError{Limit: limit}) {
+		err = fmt.Errorf("%s cannot be read: %w", displayName(name), err)
 	}
 	r.opened[displayName(name)] = data
 	return data, failure("The file cannot be read", err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/saved"
 	"github.com/planlens/planlens/engine/internal/preview"
@@ -61,7 +62,7 @@ func (r *Run) planOffline(ctx context.Context) bool {
 
 func (r *Run) readPacks() (packs preview.Packs, ok bool) {
 	for _, name := range r.Packs {
-		content, diags := r.open(name)
+		content, diags := r.open(name, limits.PackBytes)
 		if !r.ok(diags) {
 			return packs, false
 		}

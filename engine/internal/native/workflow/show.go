@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/planfile"
 )
 
@@ -42,7 +43,7 @@ func (r *Run) openOrCurrent(ctx context.Context, name string) (*planfile.File, b
 		stored, ok := r.readCurrent(ctx)
 		return &planfile.File{Kind: planfile.State, State: stored}, ok
 	}
-	data, diags := r.open(name)
+	data, diags := r.open(name, limits.PlanBytes)
 	if !r.ok(diags) {
 		return nil, false
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/native/statestore"
 	"github.com/planlens/planlens/engine/internal/preview"
 	"github.com/planlens/planlens/engine/internal/state"
@@ -61,7 +62,7 @@ func (r *Run) readCurrent(ctx context.Context) (*state.State, bool) {
 
 func (r *Run) readNamed(ctx context.Context) (*state.State, bool) {
 	if r.State == stdinName {
-		data, diags := r.open(stdinName)
+		data, diags := r.open(stdinName, limits.StateBytes)
 		if !r.ok(diags) {
 			return nil, false
 		}

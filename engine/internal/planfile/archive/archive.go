@@ -11,17 +11,15 @@ import (
 	"path"
 	"slices"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/state"
 )
-
-// MaxSize is the most that a file, or all that an archive holds, may come to.
-const MaxSize = 512 << 20
 
 // Archive is an open zip file.
 type Archive struct {
 	entries map[string]*zip.File
 	// size is what the entries say that they expand to. archive/zip fails on one that is any longer.
-	size uint64
+	size int
 }
 
 // Is reports whether the data starts as a zip file does.
@@ -42,7 +40,7 @@ func Open(data []byte) (Archive, error) {
 	a := Archive{entries: make(map[string]*zip.File, len(reader.File))}
 	for _, entry := range reader.File {
 		a.entries[entry.Name] = entry
-		a.size += min(entry.UncompressedSize64, MaxSize+1)
+		a.size += int(min(entry.UncompressedSize64, uint64(limits.PlanBytes.Most())+1))
 	}
 	return a, nil
 }
@@ -62,9 +60,9 @@ func (a Archive) Folders() map[string][]string {
 
 // Read gives an entry's bytes, once their checksum has been verified.
 func (a Archive) Read(name string) ([]byte, error) {
-	switch {
-	case a.size > MaxSize:
-		return nil, fmt.Errorf("it would expand to more than the limit of %d MiB", MaxSize>>20)
+	switch err := limits.PlanBytes.Check(a.size); {
+	case err != nil:
+		return nil, fmt.Errorf("unpacked, %w", err)
 	case !a.Has(name):
 		return nil, fmt.Errorf("it lacks its entry %q", name)
 	}
@@ -80,6 +78,9 @@ func (a Archive) State(name string) (*state.State, error) {
 	content, err := a.Read(name)
 	if err != nil {
 		return nil, err
+	}
+	if err := limits.StateBytes.Check(len(content)); err != nil {
+		return nil, fmt.Errorf("in its entry %q, %w", name, err)
 	}
 	parsed, diags := state.Parse(name, content)
 	if diags.HasErrors() {

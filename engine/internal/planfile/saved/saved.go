@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/planfile/archive"
 	"github.com/planlens/planlens/engine/internal/workdir"
@@ -61,15 +62,16 @@ func Encode(p *Plan) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(planJSON)+len(prior)+len(stored) >= archive.MaxSize {
-		return nil, fmt.Errorf("the plan, its state and the files that it read come to more than the limit of %d MiB", archive.MaxSize>>20)
+	versionText := strconv.Itoa(version) + "\n"
+	if err := limits.PlanBytes.Check(len(versionText) + len(planJSON) + len(prior) + len(stored)); err != nil {
+		return nil, fmt.Errorf("with its state and the files that it read, %w", err)
 	}
 
 	var out bytes.Buffer
 	writer := zip.NewWriter(&out)
 	writer.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	err = errors.Join(
-		addEntry(writer, VersionEntry, []byte(strconv.Itoa(version)+"\n")),
+		addEntry(writer, VersionEntry, []byte(versionText)),
 		addEntry(writer, planEntry, planJSON),
 		addEntry(writer, priorEntry, prior),
 		addEntry(writer, storedEntry, stored),

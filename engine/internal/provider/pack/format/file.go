@@ -6,16 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
 // Version is the version of the format that this release writes, and the latest that it reads.
 const Version = 1
-
-const maxUnpackedBytes = 128 << 20
 
 // File is a whole pack or a shard of one. It is stored as gzipped JSON.
 type File struct {
@@ -65,16 +63,19 @@ var ErrNotAPack = errors.New("it is not a pack; make one with `planlens pack PRO
 
 // Decode reads a file, and leaves its types encoded.
 func Decode(packed []byte) (*File, error) {
+	if err := limits.PackBytes.Check(len(packed)); err != nil {
+		return nil, err
+	}
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, ErrNotAPack
 	}
-	text, err := io.ReadAll(io.LimitReader(reader, maxUnpackedBytes+1))
+	text, err := limits.PackBytes.ReadAll(reader)
+	if errors.Is(err, limits.ExceededError{Limit: limits.PackBytes}) {
+		return nil, fmt.Errorf("unpacked, %w", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("it is cut short or damaged (%w)", err)
-	}
-	if len(text) > maxUnpackedBytes {
-		return nil, fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpackedBytes>>20)
 	}
 	var file File
 	// A field of the wrong type does not stop the decoder, so a later format still gives its version.

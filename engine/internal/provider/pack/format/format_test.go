@@ -10,6 +10,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -24,11 +25,12 @@ func gzipped(text string) []byte {
 func TestDecodeNamesTheFault(t *testing.T) {
 	whole := gzipped(`{"planlens_pack": 1, "provider": "toy"}`)
 	for want, content := range map[string][]byte{
-		"not a pack; make one":      []byte(`{"planlens_pack": 1}`),
-		"not a pack":                gzipped(`{"version": 4}`),
-		"cut short":                 whole[:len(whole)-6],
-		"version 2 of the pack":     gzipped(`{"types": [], "planlens_pack": 2}`),
-		"more than the limit of 12": gzipped(strings.Repeat(" ", maxUnpackedBytes+1)),
+		"not a pack; make one":   []byte(`{"planlens_pack": 1}`),
+		"not a pack":             gzipped(`{"version": 4}`),
+		"cut short":              whole[:len(whole)-6],
+		"version 2 of the pack":  gzipped(`{"types": [], "planlens_pack": 2}`),
+		"unpacked, this is past": bytes.Repeat(gzipped(strings.Repeat(" ", 1<<20)), limits.PackBytes.Max>>20+1),
+		"the limit on a pack":    make([]byte, limits.PackBytes.Max+1),
 	} {
 		if _, err := Decode(content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

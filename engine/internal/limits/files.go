@@ -1,0 +1,29 @@
+package limits
+
+import (
+	"io"
+	"io/fs"
+)
+
+// The limits on files. Those on a plan and a pack hold for what it unpacks to as well.
+var (
+	SourceBytes = Limit{"a configuration file or template", 4 << 20, "bytes"}
+	StateBytes  = Limit{"a state", 128 << 20, "bytes"}
+	PlanBytes   = Limit{"a plan", 256 << 20, "bytes"}
+	PackBytes   = Limit{"a pack", 64 << 20, "bytes"}
+	FileBytes   = Limit{"any one file", 256 << 20, "bytes"}
+)
+
+// ReadAll is io.ReadAll, but stops at the limit. A file that is past it is not read at all.
+func (l Limit) ReadAll(reader io.Reader) ([]byte, error) {
+	if file, ok := reader.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > int64(l.Most()) {
+			return nil, ExceededError{l}
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(reader, int64(l.Most())+1))
+	if len(data) > l.Most() {
+		return nil, ExceededError{l}
+	}
+	return data, err
+}
