@@ -27,7 +27,7 @@ export function unzip(bytes: Uint8Array, what: string): Files {
     const entries = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
         if (flags.next().value) links.push(join(name));
-        if (/[/\\]$/.test(name) || isSkipped(join(name))) return false;
+        if (/[/\\]$/.test(name) || join(name) === "" || isSkipped(join(name))) return false;
         count(Math.max(size, originalSize));
         return true;
       },
@@ -40,9 +40,17 @@ export function unzip(bytes: Uint8Array, what: string): Files {
   }
 }
 
+function parseManifest(bytes: Uint8Array) {
+  try {
+    return JSON.parse(strFromU8(bytes));
+  } catch {
+    throw new Error(`This has a damaged ${manifestName}, and cannot be opened.`);
+  }
+}
+
 /** Anyone can write a manifest, so a setting of the wrong type is left at its default. */
 export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "inspected"> {
-  const manifest = JSON.parse(strFromU8(bytes));
+  const manifest = parseManifest(bytes);
   if (manifest?.version !== version) throw new Error("This was saved by a newer planlens, and cannot be opened here.");
   const given = Object(manifest.settings);
   const text = (value: unknown) => (typeof value === "string" ? value : "");
