@@ -9,6 +9,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 )
 
 // Address is a reference whose keys may be computed, as in replace_triggered_by, an import's "to" and
@@ -73,9 +74,21 @@ func (d *decoder) native(expr hcl.Expression) hcl.Expression {
 	if diags.HasErrors() || value.Type() != cty.String {
 		return expr
 	}
-	parsed, diags := hclsyntax.ParseExpression([]byte(value.AsString()), expr.Range().Filename, expr.Range().Start)
-	if diags.HasErrors() {
-		return expr
+	parsed, diags := parseExpression(value.AsString(), expr.Range())
+	if !diags.HasErrors() {
+		return parsed
 	}
-	return parsed
+	if exceeded, ok := diags[0].Extra.(limits.ExceededError); ok {
+		d.add(exceeded.Diagnostic(expr.Range()))
+		return hcl.StaticExpr(cty.DynamicVal, expr.Range())
+	}
+	return expr
+}
+
+func parseExpression(text string, at hcl.Range) (hclsyntax.Expression, hcl.Diagnostics) {
+	// In brackets, as here, a line break does not end an expression.
+	if diags := limits.CheckSource([]byte("("+text), at.Filename, hclsyntax.LexExpression); diags != nil {
+		return nil, diags
+	}
+	return hclsyntax.ParseExpression([]byte(text), at.Filename, at.Start)
 }

@@ -16,6 +16,8 @@ type decoder struct {
 	diags hcl.Diagnostics
 	// notices are warnings of which only the first of each kind in a configuration is reported.
 	notices hcl.Diagnostics
+	// budget is one for all that the decoder evaluates.
+	budget *meter.Meter
 }
 
 func (d *decoder) add(diags hcl.Diagnostics) { d.diags = append(d.diags, diags...) }
@@ -66,7 +68,7 @@ func (d *decoder) constant(expr hcl.Expression, ty cty.Type) cty.Value {
 	if expr == nil {
 		return cty.NullVal(ty)
 	}
-	value, diags := meter.Value(expr, nil)
+	value, diags := d.budget.Value(expr, nil)
 	if d.add(diags); diags.HasErrors() {
 		return cty.NullVal(ty)
 	}

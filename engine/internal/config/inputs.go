@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/diag"
-	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Variables are the sources of the root module's values, beside the tfvars files that load unasked.
@@ -149,7 +147,7 @@ func (l *loader) readVariableFile(module *Module, file string, sources map[strin
 			continue
 		}
 		sources[name] = func(*Variable) Input {
-			value, diags := meter.Value(argument.Expr, nil)
+			value, diags := l.budget.Value(argument.Expr, nil)
 			if l.add(diags); diags.HasErrors() {
 				value = cty.DynamicVal
 			}
@@ -163,10 +161,10 @@ func (l *loader) fromText(origin, text string) inputSource {
 		if variable.TakesText {
 			return Input{Value: cty.StringVal(text), Origin: origin}
 		}
-		expr, diags := hclsyntax.ParseExpression([]byte(text), origin, hcl.InitialPos)
+		expr, diags := parseExpression(text, hcl.Range{Filename: origin, Start: hcl.InitialPos})
 		if !diags.HasErrors() {
 			var value cty.Value
-			if value, diags = meter.Value(expr, nil); !diags.HasErrors() {
+			if value, diags = l.budget.Value(expr, nil); !diags.HasErrors() {
 				return Input{Value: value, Origin: origin}
 			}
 		}

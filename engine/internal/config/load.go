@@ -15,6 +15,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -47,10 +48,10 @@ type Setting struct {
 type loader struct {
 	decoder
 	*Setting
-	modules    map[string]*Module
-	downloads  map[string]download
-	calls      int
-	isTooLarge bool
+	modules             map[string]*Module
+	downloads           map[string]download
+	calls, declarations int
+	isTooLarge          bool
 	// passedOver is set if leaveUnknown let an encrypted variable file go unread.
 	leaveUnknown, passedOver bool
 }
@@ -89,7 +90,7 @@ func LoadRoot(folder *workdir.Folder, parser *Parser) (*Module, hcl.Diagnostics)
 }
 
 func newLoader(request Request) *loader {
-	return &loader{modules: map[string]*Module{}, Setting: &Setting{
+	return &loader{decoder: decoder{budget: &meter.Meter{}}, modules: map[string]*Module{}, Setting: &Setting{
 		Folder: request.Folder, Workspace: request.Workspace, Supplies: request.Supplies,
 		parser: cmp.Or(request.Parser, &Parser{}), functions: request.Functions,
 	}}
@@ -129,8 +130,15 @@ func (l *loader) module(dir string) (*Module, error) {
 	if len(files) < len(names) || slices.ContainsFunc(files, func(file *parsedFile) bool { return file.body == nil }) {
 		return nil, nil
 	}
+	if l.budget.Failure() != nil {
+		return nil, nil
+	}
 	decoded := l.parser.module(dir, files)
 	l.add(decoded.diags)
+	// A module is decoded on a budget of its own, since the result outlasts this load.
+	if len(files) > 0 {
+		l.add(l.budget.Absorb(decoded.budget, files[0].body.MissingItemRange()))
+	}
 	l.modules[dir], l.notices = decoded.module, append(l.notices, decoded.notices...)
 	return decoded.module, nil
 }
@@ -209,7 +217,8 @@ func (l *loader) loadCalled(child *Tree) (ok bool) {
 		return false
 	}
 	l.calls++
-	if diags := limits.Report(cmp.Or(limits.ModuleDepth.Check(len(child.Path.Calls())), limits.ModuleCalls.Check(l.calls)), at); diags != nil {
+	exceeded := cmp.Or(limits.ModuleDepth.Check(len(child.Path.Calls())), limits.ModuleCalls.Check(l.calls), limits.Declarations.Check(l.declarations))
+	if diags := limits.Report(exceeded, at); diags != nil {
 		if !l.isTooLarge {
 			l.add(diags)
 		}
@@ -226,6 +235,7 @@ func (l *loader) loadCalled(child *Tree) (ok bool) {
 		l.fail(at, "Cannot read module", "The folder %s cannot be read: %s. Check the source %q, which is relative to the calling module.", dir, err, child.Source)
 	case module != nil:
 		child.Module = module
+		l.declarations += len(module.Variables) + len(module.Locals) + len(module.Resources) + len(module.Outputs)
 	}
 	return module != nil || child.Unavailable != ""
 }

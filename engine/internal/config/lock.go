@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Lock is a provider's entry in .terraform.lock.hcl.
@@ -22,7 +23,7 @@ var (
 // Locks reads the lock file, if there is one, by canonical provider address.
 func (s *Setting) Locks() (map[addrs.Provider]Lock, hcl.Diagnostics) {
 	body, diags := s.parseOptional(".terraform.lock.hcl")
-	d := decoder{diags: diags}
+	d := decoder{diags: diags, budget: &meter.Meter{}}
 	locks := map[addrs.Provider]Lock{}
 	// Later releases may add to this file, so what is not known is passed over.
 	file, _ := d.split(body, lockFileSpec)

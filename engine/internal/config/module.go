@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Module is what the files of one folder declare. Every call of that folder shares it.
@@ -62,6 +63,8 @@ type topBlock struct {
 	*Block
 	identity string
 	decoded  atomic.Pointer[declared]
+	// used is what decoding it took of the budget.
+	used atomic.Pointer[meter.Usage]
 }
 
 var fileSpec = Spec{Blocks: map[string]int{
@@ -81,7 +84,7 @@ type moduleDecoder struct {
 }
 
 func newModuleDecoder(dir string) *moduleDecoder {
-	return &moduleDecoder{named: map[string]int{}, module: &Module{
+	return &moduleDecoder{decoder: decoder{budget: &meter.Meter{}}, named: map[string]int{}, module: &Module{
 		Dir:               dir,
 		Variables:         map[string]*Variable{},
 		Locals:            map[string]*hcl.Attribute{},
@@ -195,7 +198,9 @@ func (d *moduleDecoder) finish() *Module {
 
 // decodeOnce decodes a block again only if there is something to say of it.
 func (d *moduleDecoder) decodeOnce(block *topBlock) (decoded declared) {
-	if kept := block.decoded.Load(); kept != nil {
+	before := d.budget.Usage()
+	if kept := block.decoded.Load(); kept != nil && d.budget.Affords(*block.used.Load()) {
+		d.budget.Repeat(before, *block.used.Load())
 		return *kept
 	}
 	said := len(d.diags) + len(d.notices)
@@ -205,6 +210,7 @@ func (d *moduleDecoder) decodeOnce(block *topBlock) (decoded declared) {
 	})
 	*decoded.declaration() = Declaration{block.Body.Range, broken, block.Body.extents()}
 	if len(d.diags)+len(d.notices) == said {
+		block.used.Store(new(d.budget.Usage().Since(before)))
 		block.decoded.Store(new(decoded))
 	}
 	return decoded

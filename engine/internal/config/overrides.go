@@ -37,7 +37,7 @@ var (
 // Overrides reads the root module's overrides file, if there is one, and what else was supplied.
 func (t *Tree) Overrides() (Overrides, hcl.Diagnostics) {
 	body, diags := t.parseOptional(OverridesFile)
-	d := decoder{diags: diags}
+	d := decoder{diags: diags, budget: &meter.Meter{}}
 	var overrides Overrides
 	if t.Supplies.SampleAccount {
 		overrides = sampleAccount()
@@ -92,7 +92,7 @@ func (d *decoder) overrideValues(root *Tree, target addrs.Target, expr hcl.Expre
 	if expr == nil {
 		return Override{}
 	}
-	values, diags := meter.Value(expr, &hcl.EvalContext{Functions: root.functions})
+	values, diags := d.budget.Value(expr, &hcl.EvalContext{Functions: root.functions})
 	isObject := values.Type().IsObjectType() || values.Type().IsMapType()
 	if d.add(diags); !diags.HasErrors() && (!isObject || values.IsNull() || !values.IsKnown() || values.IsMarked()) {
 		d.fail(expr.Range(), "Invalid override values", `Give an object of attributes, such as { id = "ami-0123" }.`)

@@ -14,6 +14,9 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
+// maxSyntaxErrors keeps a file of some other kind from giving an error for each of its lines.
+const maxSyntaxErrors = 100
+
 // parseSource brings the pieces of the file's last version up to date. The body is nil with an error.
 func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
@@ -42,7 +45,8 @@ func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags
 		body, *kept, diags = parseNative(name, source, *kept)
 	}
 	if diags.HasErrors() {
-		return nil, withoutEncodingNoise(diags)
+		diags = withoutEncodingNoise(diags)
+		return nil, diags[:min(len(diags), maxSyntaxErrors)]
 	}
 	return body, diags
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // ProviderName is how one module names a provider configuration.
@@ -48,7 +49,7 @@ func (p *Provider) isEmpty() bool {
 
 // aliasOf passes over errors, which are reported when the block is decoded.
 func aliasOf(block *Block) string {
-	var d decoder
+	d := decoder{budget: meter.Small()}
 	content, _ := d.split(block.Body, providerSpec)
 	return d.text(content.Expr("alias"))
 }

@@ -9,14 +9,15 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/meter"
 )
 
-// Static evaluates an expression that must be known before planning, such as a module's source or a
+// static evaluates an expression that must be known before planning, such as a module's source or a
 // backend's argument. It may read variables and locals that do not depend on a resource. The value is
 // unknown if it reads a variable whose fault has already been reported.
-func (t *Tree) Static(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
-	return (&staticScope{known: map[staticName]cty.Value{}}).evaluate(t, expr)
+func (t *Tree) static(expr hcl.Expression, budget *meter.Meter) (cty.Value, hcl.Diagnostics) {
+	return (&staticScope{known: map[staticName]cty.Value{}, meter: budget}).evaluate(t, expr)
 }
 
 // Paths is the value of "path" in the module.
@@ -31,7 +32,7 @@ func (t *Tree) Paths() cty.Value {
 type staticScope struct {
 	known   map[staticName]cty.Value
 	pending []staticName
-	meter   meter.Meter
+	meter   *meter.Meter
 }
 
 type staticName struct {
@@ -69,6 +70,9 @@ func (s *staticScope) remembered(module *Tree, reference addrs.Reference) (cty.V
 	}
 	if slices.Contains(s.pending, name) {
 		return cty.DynamicVal, diag.Error(reference.Range(), "Cycle", "%s depends on itself.", reference)
+	}
+	if diags := limits.Report(limits.StaticDepth.Check(len(s.pending)), reference.Range()); diags != nil {
+		return cty.DynamicVal, diags
 	}
 	s.pending = append(s.pending, name)
 	value, diags := s.lookUp(module, reference)
@@ -115,7 +119,7 @@ func (l *loader) staticText(child *Tree, expr hcl.Expression) (string, bool) {
 	if expr == nil {
 		return "", true
 	}
-	value, diags := child.Parent.Static(expr)
+	value, diags := child.Parent.static(expr, l.budget)
 	if l.add(diags); l.diags.HasErrors() && !value.IsKnown() {
 		return "", false
 	}

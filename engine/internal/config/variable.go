@@ -12,7 +12,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/marks"
-	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // Variable is a variable block.
@@ -122,8 +121,11 @@ func readsVariable(expr hcl.Expression, name string) bool {
 
 func (d *decoder) setDefault(variable *Variable) {
 	expr := variable.DefaultExpr
-	value, diags := meter.Value(expr, nil)
+	value, diags := d.budget.Value(expr, nil)
 	variable.Default = cty.DynamicVal
+	if !diags.HasErrors() {
+		diags = d.budget.Pass(value, variable.Type, expr.Range())
+	}
 	if d.add(diags); diags.HasErrors() {
 		return
 	}
@@ -150,6 +152,9 @@ func (d *decoder) typeConstraint(expr hcl.Expression) (cty.Type, *typeexpr.Defau
 		return cty.List(cty.DynamicPseudoType), nil
 	case "map":
 		return cty.Map(cty.DynamicPseudoType), nil
+	}
+	if d.breaks(func() { expr = d.native(expr); d.add(d.budget.CheckType(expr)) }) {
+		return cty.DynamicPseudoType, nil
 	}
 	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
 	if d.add(diags); diags.HasErrors() {

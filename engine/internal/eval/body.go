@@ -53,6 +53,9 @@ func (f *frame) decodeArgument(argument *hcl.Attribute, attribute *schema.Attrib
 	if diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}
+	if diags := f.meter.Hold(value, attribute.ConfigType(), argument.Expr.Range()); diags != nil {
+		return cty.DynamicVal, diags
+	}
 	value, err := funcs.Convert(value, attribute.ConfigType())
 	if inner, ok := errors.AsType[cty.PathError](err); ok {
 		path := append(cty.GetAttrPath(argument.Name), inner.Path...)

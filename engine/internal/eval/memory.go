@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -45,7 +46,7 @@ type record struct {
 	inputs []int
 	files  workdir.Answers
 
-	steps int
+	used meter.Usage
 	// isRepeatable is false if the node had something to say, or read what is not recorded here.
 	isRepeatable bool
 }
@@ -130,7 +131,7 @@ func (w *walk) runRemembering(node *Node, modules []*Module) (diags hcl.Diagnost
 		earlier = &record{}
 	}
 	holds := earlier.isRepeatable && node.isRepeatable() && now.hasSourceOf(earlier) && slices.Equal(now.inputs, earlier.inputs) &&
-		node.hasTypeAsIn(earlier.modules) && meter.Affords(earlier.steps) && folder.Confirms(earlier.files)
+		node.hasTypeAsIn(earlier.modules) && meter.Affords(earlier.used) && folder.Confirms(earlier.files)
 
 	before := meter.Usage()
 	now.files = folder.Watch(func() {
@@ -146,10 +147,10 @@ func (w *walk) runRemembering(node *Node, modules []*Module) (diags hcl.Diagnost
 	}
 	if holds {
 		now.files = earlier.files
-		meter.Repeat(before, earlier.steps)
+		meter.Repeat(before, earlier.used)
 	}
-	after := meter.Usage()
-	now.steps, now.isRepeatable = after.Steps-before.Steps, len(diags) == 0 && after.ClockReads == before.ClockReads
+	now.used = meter.Usage().Since(before)
+	now.isRepeatable = len(diags) == 0 && now.used.ClockReads == 0
 	if now.version = earlier.version; now.version == 0 || !node.gaveTheSame(now, earlier, holds) {
 		r.lastVersion++
 		now.version = r.lastVersion

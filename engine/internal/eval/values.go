@@ -64,6 +64,9 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	if diags.HasErrors() {
 		return diags
 	}
+	if diags := m.result.Graph.meter.Pass(given.value, variable.Type, m.givenAt(variable)); diags != nil {
+		return diags
+	}
 	if !variable.Ephemeral && shortcut.HasMarkDeep(given.value, marks.Ephemeral) {
 		return diag.Error(m.givenAt(variable), "Variable does not allow ephemeral value", "The value is ephemeral, so var.%s must say ephemeral = true.", variable.Name)
 	}
@@ -113,6 +116,13 @@ func (w *walk) output(node *Node, output *config.Output, module *Module) hcl.Dia
 	}
 	evaluated, moreDiags := seen.evaluate(output.Value)
 	if diags = append(diags, moreDiags...); diags.HasErrors() {
+		return diags
+	}
+	pay := seen.meter.Pass
+	if module.Caller.Module == nil {
+		pay = seen.meter.Hold
+	}
+	if diags := pay(evaluated.value, output.Type, output.Value.Range()); diags != nil {
 		return diags
 	}
 	evaluated.value, moreDiags = outputValue(output, evaluated.value, module.Caller.Module == nil)

@@ -91,6 +91,9 @@ func (w *walk) runAfter(node *Node, finished []chan struct{}) hcl.Diagnostics {
 	if node.broken || w.ctx.Err() != nil {
 		return nil
 	}
+	if diags := w.Graph.meter.Failure(); diags != nil {
+		return diags
+	}
 	diags := w.run(node)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

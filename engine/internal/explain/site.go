@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/meter"
 )
 
 // scope is where expressions are evaluated: a module, an instance, an iteration or a template.
@@ -140,7 +141,7 @@ func (c *scope) evaluate(expr hcl.Expression) cty.Value {
 	}
 	var diags hcl.Diagnostics
 	if c.template != nil {
-		value, diags = expr.Value(c.context)
+		value, diags = meter.Value(expr, c.context)
 	} else {
 		value, diags = c.outer.Value(expr)
 	}

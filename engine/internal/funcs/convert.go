@@ -26,6 +26,9 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	if err := limits.CheckValue(value); err != nil {
 		return cty.NilVal, err
 	}
+	if err := limits.Comparisons.Check(limits.ComparisonsToConvert(value.Type(), want, false)); err != nil {
+		return cty.NilVal, err
+	}
 	return convert.Convert(value, want)
 }
 
@@ -35,6 +38,11 @@ func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 			return text, nil
 		}
 		if err := limits.CheckNumber(plain); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	if want == cty.Number {
+		if err := limits.CheckNumeral(knownText(value)); err != nil {
 			return cty.NilVal, err
 		}
 	}

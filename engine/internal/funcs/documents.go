@@ -31,6 +31,9 @@ func documentFunctions() map[string]builtin {
 
 // decodeYAML leaves out the library function's search for the result's type, which follows every alias.
 func decodeYAML(args []cty.Value, _ cty.Type) (cty.Value, error) {
+	if err := limits.CheckYAML(args[0].AsString()); err != nil {
+		return cty.NilVal, err
+	}
 	decoded, err := ctyyaml.Standard.Unmarshal([]byte(args[0].AsString()), cty.DynamicPseudoType)
 	if err != nil {
 		return cty.NilVal, err
@@ -41,7 +44,7 @@ func decodeYAML(args []cty.Value, _ cty.Type) (cty.Value, error) {
 // decodeJSON reads a document in one pass, where the library reads it again at each level. The library
 // words the errors.
 func decodeJSON(text string) (cty.Value, error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder := &jsonDecoder{Decoder: json.NewDecoder(strings.NewReader(text))}
 	decoder.UseNumber()
 	decoded, err := decodeJSONValue(decoder, 0)
 	if err == nil && strings.Trim(text[decoder.InputOffset():], " \t\r\n") != "" {
@@ -53,10 +56,19 @@ func decodeJSON(text string) (cty.Value, error) {
 	return decoded, nil
 }
 
+type jsonDecoder struct {
+	*json.Decoder
+	values int
+}
+
 var errNotPlainJSON = errors.New("not plain JSON")
 
-func decodeJSONValue(decoder *json.Decoder, depth int) (cty.Value, error) {
+func decodeJSONValue(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	token, err := decoder.Token()
+	// Half of an object's values are its keys.
+	if decoder.values++; err == nil {
+		err = limits.ValueElements.Check(decoder.values / 2)
+	}
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -79,7 +91,7 @@ func decodeJSONValue(decoder *json.Decoder, depth int) (cty.Value, error) {
 	return cty.NullVal(cty.DynamicPseudoType), nil
 }
 
-func decodeJSONArray(decoder *json.Decoder, depth int) (cty.Value, error) {
+func decodeJSONArray(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	var elements []cty.Value
 	for decoder.More() {
 		element, err := decodeJSONValue(decoder, depth)
@@ -92,7 +104,7 @@ func decodeJSONArray(decoder *json.Decoder, depth int) (cty.Value, error) {
 	return cty.TupleVal(elements), err
 }
 
-func decodeJSONObject(decoder *json.Decoder, depth int) (cty.Value, error) {
+func decodeJSONObject(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	attributes := map[string]cty.Value{}
 	for decoder.More() {
 		key, err := decodeJSONValue(decoder, depth)

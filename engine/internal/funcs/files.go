@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
@@ -31,9 +32,30 @@ func (f files) functions() map[string]builtin {
 		"pathexpand": mapping(textParam("path"), f.expand),
 	}
 	for name, digest := range digests {
-		functions["file"+name] = mapping(textParam("path"), f.reading(digest))
+		functions["file"+name] = mapping(textParam("path"), f.reading(onceForEachFile(digest)))
 	}
 	return functions
+}
+
+// onceForEachFile spares the many instances that hash one large file. A folder gives the same bytes
+// each time, so their address tells the file.
+func onceForEachFile(digest func([]byte) string) func([]byte) string {
+	var sums sync.Map
+	return func(content []byte) string {
+		if len(content) == 0 {
+			return digest(content)
+		}
+		type file struct {
+			start  *byte
+			length int
+		}
+		key := file{&content[0], len(content)}
+		sum, ok := sums.Load(key)
+		if !ok {
+			sum, _ = sums.LoadOrStore(key, digest(content))
+		}
+		return sum.(string)
+	}
 }
 
 func blamingPath(impl func(string) (string, error)) func(string) (string, error) {

@@ -12,12 +12,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
 func (f files) set(args []cty.Value) (cty.Value, error) {
 	start := knownText(args[0])
 	pattern := path.Join(start, knownText(args[1]))
+	if err := limits.CheckPattern(pattern); err != nil {
+		return cty.NilVal, err
+	}
 	base, rest := doublestar.SplitPattern(pattern)
 	tree := &searchTree{folder: f.folder, base: base}
 	var names []cty.Value
@@ -33,7 +37,7 @@ func (f files) set(args []cty.Value) (cty.Value, error) {
 		names = append(names, cty.StringVal(filepath.ToSlash(name)))
 		return err
 	})
-	if err = cmp.Or(tree.outside, err); err != nil {
+	if err = cmp.Or(tree.outside, limits.SearchedPaths.Check(tree.tried), err); err != nil {
 		return cty.NilVal, fmt.Errorf("cannot search for %q: %w", pattern, err)
 	}
 	if len(names) == 0 {
@@ -49,6 +53,8 @@ type searchTree struct {
 	// outside is set once the search has left the given files. The library, like OpenTofu, passes over
 	// what it cannot read.
 	outside error
+	// tried is limited because links can lead round in circles.
+	tried int
 }
 
 func (t *searchTree) note(err error) error {
@@ -69,7 +75,11 @@ func (t *searchTree) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (t *searchTree) ReadDir(name string) ([]fs.DirEntry, error) {
+	if err := limits.SearchedPaths.Check(t.tried); err != nil {
+		return nil, err
+	}
 	listed, err := t.folder.List(path.Join(t.base, name))
+	t.tried += 1 + len(listed)
 	entries := make([]fs.DirEntry, len(listed))
 	for i, entry := range listed {
 		entries[i] = fs.FileInfoToDirEntry(entryInfo{entry})

@@ -18,10 +18,13 @@ import (
 // before it is made.
 func repeatingFunctions() map[string]builtin {
 	return map[string]builtin{
+		"csvdecode":  from(stdlib.CSVDecodeFunc).checking(checkCSV),
 		"format":     from(stdlib.FormatFunc).checking(checkFormat),
 		"formatlist": from(stdlib.FormatListFunc).checking(checkFormatList),
 		"indent":     from(stdlib.IndentFunc).checking(checkIndent),
 		"join":       from(stdlib.JoinFunc).checking(checkJoin),
+		"parseint":   from(stdlib.ParseIntFunc).checking(checkDigits),
+		"regexall":   from(stdlib.RegexAllFunc).checking(checkMatches),
 		"replace":    returning(cty.String, parameters{textParam("str"), textParam("substr"), textParam("replace")}, replace),
 		"setproduct": {variadic: stdlib.SetProductFunc.VarParam(), call: setProduct},
 		"split":      from(stdlib.SplitFunc).checking(checkSplit),
@@ -40,8 +43,18 @@ func formatGrowth(args []cty.Value) (int, error) {
 			return 0, err
 		}
 	}
-	growth := 0.0
+	growth, index := 0.0, 0
 	for _, verb := range formatVerb.FindAllStringSubmatch(knownText(args[0]), -1) {
+		if verb[3] != "" {
+			index, _ = strconv.Atoi(strings.Trim(verb[3], "[]"))
+		} else if verb[4] != "%" {
+			index++
+		}
+		if strings.ContainsAny(verb[4], "bdoxXeEfgG") && 0 < index && index < len(args) {
+			if err := checkNumerals(args[index]); err != nil {
+				return 0, err
+			}
+		}
 		// An absent number is 0, and one out of range is infinite.
 		width, _ := strconv.ParseFloat(verb[1], 64)
 		growth += width
@@ -53,6 +66,16 @@ func formatGrowth(args []cty.Value) (int, error) {
 		}
 	}
 	return int(min(growth, math.MaxInt32)), nil
+}
+
+// checkNumerals is for a text, or a list of them, that is to be printed as a number.
+func checkNumerals(arg cty.Value) error {
+	for _, part := range cty.DeepValues(arg) {
+		if err := limits.CheckNumeral(knownText(part)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func checkFormat(args []cty.Value) error {
@@ -116,6 +139,27 @@ func setProduct(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	return stdlib.SetProductFunc.Call(lists)
+}
+
+func checkCSV(args []cty.Value) error {
+	text := knownText(args[0])
+	return limits.ValueElements.Check(strings.Count(text, ",") + strings.Count(text, "\n"))
+}
+
+func checkDigits(args []cty.Value) error {
+	// In base 2, a number has about 3.3 times its decimal digits.
+	return limits.NumberDigits.Check(len(knownText(args[0])) / 4)
+}
+
+func checkMatches(args []cty.Value) error {
+	text := knownText(args[1])
+	if limits.ValueElements.Check(len(text)) == nil || !args[0].IsKnown() {
+		return nil
+	}
+	if pattern, _ := regexp.Compile(knownText(args[0])); pattern != nil {
+		return limits.ValueElements.Check(len(pattern.FindAllStringIndex(text, limits.ValueElements.Most()+1)))
+	}
+	return nil
 }
 
 func checkSplit(args []cty.Value) error {

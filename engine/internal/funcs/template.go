@@ -37,9 +37,7 @@ func ParseTemplate(source, filename string) (*Template, hcl.Diagnostics) {
 	if template := parsedTemplates.get(key); template != nil {
 		return template, nil
 	}
-	// The parser reports the lexer's errors again.
-	tokens, _ := hclsyntax.LexTemplate([]byte(source), filename, hcl.InitialPos)
-	if diags := limits.CheckSyntax(tokens); diags.HasErrors() {
+	if diags := limits.CheckSource([]byte(source), filename, hclsyntax.LexTemplate); diags.HasErrors() {
 		return nil, diags
 	}
 	expr, diags := hclsyntax.ParseTemplate([]byte(source), filename, hcl.InitialPos)

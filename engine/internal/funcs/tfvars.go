@@ -29,8 +29,11 @@ func TerraformProvider() map[string]function.Function {
 			},
 		})
 	}
+	budget := &meter.Meter{}
 	return map[string]function.Function{
-		"decode_tfvars": unary(textParam("content"), cty.DynamicPseudoType, decodeTfvars),
+		"decode_tfvars": unary(textParam("content"), cty.DynamicPseudoType, func(content cty.Value) (cty.Value, error) {
+			return decodeTfvars(content, budget)
+		}),
 		"encode_tfvars": unary(param("input", cty.DynamicPseudoType), cty.String, encodeTfvars),
 		"encode_expr": unary(param("expr", cty.DynamicPseudoType), cty.String, func(value cty.Value) (cty.Value, error) {
 			return cty.StringVal(string(hclwrite.Format(hclwrite.TokensForValue(value).Bytes()))), nil
@@ -38,12 +41,10 @@ func TerraformProvider() map[string]function.Function {
 	}
 }
 
-func decodeTfvars(content cty.Value) (cty.Value, error) {
+func decodeTfvars(content cty.Value, budget *meter.Meter) (cty.Value, error) {
 	const filename = "the content"
 	source := []byte(content.AsString())
-	// The parser reports the lexer's errors again.
-	tokens, _ := hclsyntax.LexConfig(source, filename, hcl.InitialPos)
-	if diags := limits.CheckSyntax(tokens); diags.HasErrors() {
+	if diags := limits.CheckSource(source, filename, hclsyntax.LexConfig); diags.HasErrors() {
 		return cty.NilVal, nestedError(diags)
 	}
 	file, diags := hclsyntax.ParseConfig(source, filename, hcl.InitialPos)
@@ -53,7 +54,7 @@ func decodeTfvars(content cty.Value) (cty.Value, error) {
 	attributes, diags := file.Body.JustAttributes()
 	values := make(map[string]cty.Value, len(attributes))
 	for name, attribute := range attributes {
-		value, more := meter.Value(attribute.Expr, nil)
+		value, more := budget.Value(attribute.Expr, nil)
 		values[name], diags = value, append(diags, more...)
 	}
 	if diags.HasErrors() {

@@ -1,10 +1,17 @@
 package limits
 
-// MayBeTooDeep is false of a text that has too few brackets and operators in all for CheckSyntax to refuse it.
+import "bytes"
+
+// MayBeTooDeep is false of a text that has too few brackets, operators and digits for CheckSyntax to refuse it.
 func MayBeTooDeep(text []byte) bool {
 	// The brace of a directive counts twice until it is closed.
-	brackets, operators := 1, 0
-	for _, c := range text {
+	brackets, operators, digits := 1, 0, 0
+	for i, c := range text {
+		if digits++; !isDigit(c) {
+			digits = 0
+		} else if digits > harmlessDigits || (digits == harmfulExponent && isExponent(text[:i+1-digits])) {
+			return true
+		}
 		switch c {
 		case '[':
 			brackets, operators = brackets+1, operators+1
@@ -15,4 +22,12 @@ func MayBeTooDeep(text []byte) bool {
 		}
 	}
 	return SyntaxDepth.Check(brackets) != nil || OperatorChain.Check(operators) != nil
+}
+
+// harmfulExponent is the length of the shortest exponent that can be past the limit.
+const harmfulExponent = 4
+
+func isExponent(before []byte) bool {
+	before = bytes.TrimRight(before, "+-")
+	return bytes.HasSuffix(before, []byte("e")) || bytes.HasSuffix(before, []byte("E"))
 }

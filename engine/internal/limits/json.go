@@ -35,11 +35,12 @@ func CheckJSON(text []byte) (offset int, err error) {
 	return 0, nil
 }
 
+const harmlessDigits = 100
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // checkLeadingNumber looks at the number that starts a text, and gives its length.
 func checkLeadingNumber(text []byte) (length int, err error) {
-	const harmlessDigits = 100
 	hasExponent := false
 	for ; length < len(text); length++ {
 		if c := text[length]; c == 'e' || c == 'E' {

@@ -6,6 +6,11 @@ var (
 	Instances   = Limit{"the instances of all resources and modules", 50_000, "instances"}
 	ModuleDepth = Limit{"modules within modules", 32, "levels"}
 	ModuleCalls = Limit{"the module blocks in the whole tree", 5_000, "calls"}
+	// Declarations counts those of a module once for each block that calls it.
+	Declarations = Limit{"the declarations in the whole tree", 500_000, "declarations"}
+	StaticDepth  = Limit{"the chain of locals and variables behind a module's source", 100, "references"}
+	PlanElements = Limit{"the elements in all arguments and outputs", 2_000_000, "elements"}
+	PlanText     = Limit{"the text in all arguments and outputs", 128 << 20, "bytes"}
 )
 
 // StepsPerInstance is what each instance adds to Steps.

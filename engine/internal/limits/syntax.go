@@ -59,6 +59,16 @@ func CheckJSONSyntax(text []byte, file hcl.Range) hcl.Diagnostics {
 	return nil
 }
 
+// CheckSource holds a text to the limits before it is parsed, given hclsyntax's lexer for its kind.
+func CheckSource(source []byte, name string, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) hcl.Diagnostics {
+	if diags := Report(SourceBytes.Check(len(source)), hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}); diags != nil {
+		return diags
+	}
+	// The parser reports the lexer's errors again.
+	tokens, _ := lex(source, name, hcl.InitialPos)
+	return CheckSyntax(tokens)
+}
+
 // CheckSyntax refuses tokens that would take the parser too deep. The lexer survives any depth.
 func CheckSyntax(tokens hclsyntax.Tokens) hcl.Diagnostics {
 	levels := []level{{endsAtNewline: true}}
@@ -78,6 +88,10 @@ func CheckSyntax(tokens hclsyntax.Tokens) hcl.Diagnostics {
 			}
 		case hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
 			levels = levels[:max(1, len(levels)-1)]
+		case hclsyntax.TokenNumberLit:
+			if diags := Report(CheckNumeral(string(token.Bytes)), token.Range); diags != nil {
+				return diags
+			}
 		case hclsyntax.TokenComma:
 			current.operators = 0
 		case hclsyntax.TokenNewline, hclsyntax.TokenComment:

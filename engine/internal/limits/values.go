@@ -1,11 +1,12 @@
 package limits
 
 import (
+	"errors"
 	"math"
+	"math/big"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // The limits on one value.
@@ -21,6 +22,7 @@ var (
 	Combinations    = Limit{"the result of setproduct", 100_000, "combinations"}
 	TemplateDepth   = Limit{"templates within templates", 32, "levels"}
 	NestedTemplates = Limit{"the templates that one template renders", 10_000, "templates"}
+	SearchedPaths   = Limit{"the paths that one pattern tries", 200_000, "paths"}
 )
 
 // CheckNumber refuses a number that would take minutes to print or compare. Any other value passes.
@@ -29,48 +31,33 @@ func CheckNumber(value cty.Value) error {
 		return nil
 	}
 	plain, _ := value.Unmark()
-	binaryDigits := math.Abs(float64(plain.AsBigFloat().MantExp(nil)))
-	return NumberDigits.Check(int(binaryDigits * math.Log10(2)))
+	return NumberDigits.Check(digitsOf(plain.AsBigFloat()))
 }
 
-// CheckValue holds a whole value to the limits. Parts that are shared count each time, and the walk
-// ends at the first limit passed, so it is quick even for a value that was doubled thirty times.
-func CheckValue(value cty.Value) error {
-	_, err := Measure(value)
-	return err
+func digitsOf(number *big.Float) int {
+	return int(math.Abs(float64(number.MantExp(nil))) * math.Log10(2))
 }
 
-// Measure is CheckValue, and counts the elements that it has walked.
-func Measure(value cty.Value) (elements int, err error) {
-	var counted tally
-	err = counted.add(value, 0)
-	return counted.elements, err
-}
-
-type tally struct{ bytes, elements int }
-
-func (t *tally) add(value cty.Value, depth int) error {
-	value, _ = value.Unmark()
-	switch {
-	case !value.IsKnown() || value.IsNull():
+// CheckNumeral is CheckNumber for a text that is about to be read as a number. One that is none passes.
+func CheckNumeral(text string) error {
+	if rest := strings.TrimLeft(text, "0123456789.+-eEpP"); rest != "" {
+		// Even to fail, the library first reads all the digits, in quadratic time.
+		return NumberDigits.Check((len(text) - len(rest)) / 2)
+	}
+	if len(text) <= harmlessDigits && !strings.ContainsAny(text, "eEpP") {
 		return nil
-	case value.Type() == cty.String:
-		t.bytes += len(value.AsString())
-		return ValueBytes.Check(t.bytes)
-	case !value.CanIterateElements():
-		return CheckNumber(value)
 	}
-	if err := ValueDepth.Check(depth + 1); err != nil {
+	if _, err := ParseNumber(text); errors.Is(err, ExceededError{NumberDigits}) {
 		return err
-	}
-	t.elements += value.LengthInt()
-	if err := ValueElements.Check(t.elements); err != nil {
-		return err
-	}
-	for element := range shortcut.Parts(value) {
-		if err := t.add(element, depth+1); err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+// CheckPattern refuses a glob whose {a,b} choices multiply, since each combination is tried in turn.
+func CheckPattern(pattern string) error {
+	var choices []int
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		choices = append(choices, 1+max(1, strings.Count(group, ",")))
+	}
+	return SearchedPaths.CheckProduct(choices...)
 }

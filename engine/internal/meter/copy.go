@@ -3,6 +3,7 @@ package meter
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,6 +24,9 @@ type copier struct {
 
 // picking are the functions that give back a part of an argument, and so make nothing.
 var picking = []string{"try", "can", "lookup", "element", "coalesce", "coalescelist", "one", "sensitive", "nonsensitive"}
+
+// generating are the functions whose work shows only in their result.
+var generating = []string{"range", "setproduct"}
 
 func (c *copier) all(exprs []hclsyntax.Expression) []hclsyntax.Expression {
 	copied := make([]hclsyntax.Expression, len(exprs))
@@ -61,17 +65,20 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 		c.builds = true
 		return changed(expr, func(e *hclsyntax.TupleConsExpr) { e.Exprs = c.all(e.Exprs) })
 	case *hclsyntax.ConditionalExpr:
-		return changed(expr, func(e *hclsyntax.ConditionalExpr) {
+		return &conditional{changed(expr, func(e *hclsyntax.ConditionalExpr) {
 			e.Condition, e.TrueResult, e.FalseResult = c.copy(e.Condition), c.copy(e.TrueResult), c.copy(e.FalseResult)
-		})
+		}), c.Meter}
 	case *hclsyntax.IndexExpr:
-		return changed(expr, func(e *hclsyntax.IndexExpr) { e.Collection, e.Key = c.copy(e.Collection), c.number(e.Key) })
+		return changed(expr, func(e *hclsyntax.IndexExpr) {
+			e.Collection = c.copy(e.Collection)
+			e.Key = &indexKey{c.copy(e.Key), e.Collection, c.Meter}
+		})
 	case *hclsyntax.RelativeTraversalExpr:
 		return changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) })
 	case *hclsyntax.ParenthesesExpr:
 		return changed(expr, func(e *hclsyntax.ParenthesesExpr) { e.Expression = c.copy(e.Expression) })
 	case *hclsyntax.UnaryOpExpr:
-		return c.watch(changed(expr, func(e *hclsyntax.UnaryOpExpr) { e.Val = c.copy(e.Val) }), limits.CheckNumber)
+		return c.watch(changed(expr, func(e *hclsyntax.UnaryOpExpr) { e.Val = c.number(e.Val) }), limits.CheckNumber)
 	case *hclsyntax.TemplateWrapExpr:
 		return changed(expr, func(e *hclsyntax.TemplateWrapExpr) { e.Wrapped = c.copy(e.Wrapped) })
 	case *hclsyntax.TemplateJoinExpr:
@@ -102,6 +109,9 @@ func (c *copier) loop(expr hclsyntax.ForExpr) hclsyntax.Expression {
 	body, collection := copier{Meter: c.Meter, cost: stepsPerTurn}, copier{Meter: c.Meter}
 	expr.KeyExpr, expr.ValExpr, expr.CondExpr = body.copy(expr.KeyExpr), body.copy(expr.ValExpr), body.copy(expr.CondExpr)
 	expr.CollExpr = c.watch(collection.copy(expr.CollExpr), func(value cty.Value) error {
+		if value.Type().IsSetType() {
+			return errors.Join(c.weigh(value), c.spend(lengthOf(value)*body.cost))
+		}
 		if collection.builds {
 			// A loop over one item gives it a name, by which the next loop can double it.
 			return errors.Join(c.measure(value), c.spend(lengthOf(value)*body.cost))
@@ -115,22 +125,25 @@ func (c *copier) loop(expr hclsyntax.ForExpr) hclsyntax.Expression {
 func (c *copier) splat(expr hclsyntax.SplatExpr) hclsyntax.Expression {
 	each := copier{Meter: c.Meter}
 	expr.Each = each.copy(expr.Each)
-	expr.Source = c.watch(c.copy(expr.Source), func(value cty.Value) error { return c.spend(lengthOf(value) * each.cost / elementsPerStep) })
+	expr.Source = c.watch(c.copy(expr.Source), func(value cty.Value) error {
+		if value.Type().IsSetType() {
+			return c.weigh(value)
+		}
+		return c.spend(lengthOf(value) * each.cost / elementsPerStep)
+	})
 	return &expr
 }
 
 func (c *copier) call(expr hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	c.cost += stepsPerCall
-	if expr.Name == "convert" && len(expr.Args) == 2 {
-		// The second argument is a type, which is read and not evaluated.
-		expr.Args = []hclsyntax.Expression{c.copy(expr.Args[0]), expr.Args[1]}
-	} else {
-		expr.Args = c.all(expr.Args)
-	}
+	call := c.withArguments(&expr)
 	if slices.Contains(picking, expr.Name) {
-		return &expr
+		return call
 	}
-	return c.watch(&expr, c.produce)
+	if slices.Contains(generating, strings.TrimPrefix(expr.Name, "core::")) {
+		return c.watch(call, c.weigh)
+	}
+	return c.watch(call, c.produce)
 }
 
 func (c *copier) template(expr hclsyntax.TemplateExpr) hclsyntax.Expression {
@@ -158,11 +171,12 @@ func (i interpolated) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostic
 }
 
 func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {
+	c.cost += stepsPerOperation
 	switch expr.Op {
 	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
 		expr.LHS, expr.RHS = c.copy(expr.LHS), c.copy(expr.RHS)
 	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
-		expr.LHS, expr.RHS = c.watch(c.copy(expr.LHS), c.produce), c.watch(c.copy(expr.RHS), c.produce)
+		expr.LHS, expr.RHS = c.watch(c.copy(expr.LHS), c.weigh), c.watch(c.copy(expr.RHS), c.weigh)
 	default:
 		expr.LHS, expr.RHS = c.number(expr.LHS), c.number(expr.RHS)
 		return c.watch(&expr, limits.CheckNumber)
@@ -173,10 +187,9 @@ func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {
 // number checks a value that is about to be taken as a number, as a string can be.
 func (c *copier) number(expr hclsyntax.Expression) hclsyntax.Expression {
 	return c.watch(c.copy(expr), func(value cty.Value) error {
-		if plain, _ := value.Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() && len(plain.AsString()) < limits.NumberDigits.Max {
-			_, err := limits.ParseNumber(plain.AsString())
-			return err
+		if value.Type() == cty.Number {
+			return c.measure(value)
 		}
-		return limits.CheckNumber(value)
+		return limits.CheckNumeral(textOf([]cty.Value{value}, 0))
 	})
 }

@@ -21,9 +21,10 @@ const maxDiagnostics = 20
 
 // Meter is the budget of one run. The zero value is ready, and it is safe for concurrent use.
 type Meter struct {
-	steps      atomic.Int64
-	instances  atomic.Int64
-	clockReads atomic.Int64
+	steps                   atomic.Int64
+	instances               atomic.Int64
+	clockReads              atomic.Int64
+	heldElements, heldBytes atomic.Int64
 	// exceeded stays set, because hcl goes on after an error. All that is evaluated then is unknown.
 	exceeded atomic.Pointer[hcl.Diagnostics]
 	copies   sync.Map
@@ -36,8 +37,11 @@ func Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagno
 
 // Value evaluates an expression. Once a limit is passed, every call gives the same error.
 func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if err := m.spend(stepsPerExpression); err != nil {
+		m.fails(err, expr.Range())
+	}
 	value, diags := m.metered(expr).Value(context)
-	if failure := m.failure(); failure != nil {
+	if failure := m.Failure(); failure != nil {
 		return cty.DynamicVal, failure
 	}
 	diags = diags[:min(len(diags), maxDiagnostics)]
@@ -51,6 +55,8 @@ func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value,
 func (m *Meter) Reset() {
 	m.steps.Store(0)
 	m.instances.Store(0)
+	m.heldElements.Store(0)
+	m.heldBytes.Store(0)
 	m.exceeded.Store(nil)
 }
 
@@ -67,9 +73,12 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 	if !ok {
 		c := copier{Meter: m}
 		made := c.copy(native)
-		if c.builds {
-			made = m.watch(made, m.measure)
-		}
+		made = m.watch(made, func(value cty.Value) error {
+			if c.builds {
+				return errors.Join(m.spend(c.cost/nodesPerStep), m.measure(value))
+			}
+			return m.spend(c.cost / nodesPerStep)
+		})
 		copied, _ = m.copies.LoadOrStore(native, made)
 	}
 	metered, _ := copied.(hcl.Expression)
@@ -79,16 +88,17 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 // AddInstances counts the instances of a block or call. Each brings some steps of its own.
 func (m *Meter) AddInstances(count int, at hcl.Range) hcl.Diagnostics {
 	m.fails(limits.Instances.Check(int(m.instances.Add(int64(count)))), at)
-	return m.failure()
+	return m.Failure()
 }
 
 // AddBlocks pays for the blocks that a dynamic block makes.
 func (m *Meter) AddBlocks(count int, at hcl.Range) hcl.Diagnostics {
 	m.fails(m.spend(count*stepsPerBlock), at)
-	return m.failure()
+	return m.Failure()
 }
 
-func (m *Meter) failure() hcl.Diagnostics {
+// Failure is the error for the limit that has been passed, or nil.
+func (m *Meter) Failure() hcl.Diagnostics {
 	if exceeded := m.exceeded.Load(); exceeded != nil {
 		return slices.Clone(*exceeded)
 	}
@@ -113,17 +123,21 @@ func (m *Meter) check(steps int64) error {
 
 // A step is roughly what it takes to evaluate one small node of the syntax.
 const (
-	stepsPerTurn    = 4
-	stepsPerBlock   = 32
-	stepsPerCall    = 6
-	bytesPerStep    = 64
-	elementsPerStep = 4
+	stepsPerTurn       = 4
+	stepsPerBlock      = 32
+	stepsPerOperation  = 3
+	stepsPerCall       = 6
+	bytesPerStep       = 64
+	elementsPerStep    = 4
+	stepsPerExpression = 4
+	// nodesPerStep is for what stands outside any loop, and so is repeated only with its module or template.
+	nodesPerStep = 2
 )
 
 // measure holds a value to the limits, and pays for its size.
 func (m *Meter) measure(value cty.Value) error {
-	elements, err := limits.Measure(value)
-	return errors.Join(err, m.spend(elements/elementsPerStep))
+	size, err := limits.Measure(value)
+	return errors.Join(err, m.spend(size.Steps()))
 }
 
 // produce pays for a value that has just been made, without looking inside its elements.
@@ -131,7 +145,10 @@ func (m *Meter) produce(value cty.Value) error {
 	if plain, _ := value.Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() {
 		return m.spend(len(plain.AsString()) / bytesPerStep)
 	}
-	return errors.Join(limits.CheckNumber(value), m.spend(lengthOf(value)/elementsPerStep))
+	if value.Type() == cty.Number {
+		return m.measure(value)
+	}
+	return m.spend(lengthOf(value) / elementsPerStep)
 }
 
 func lengthOf(value cty.Value) int {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/workdir"
@@ -97,7 +98,11 @@ func (c *stateCache) find(request Request, root *config.Module, workspace string
 }
 
 func (c *stateCache) local(folder *workdir.Folder, backend *config.Backend, workspace string) (*state.State, plan.Basis, hcl.Diagnostics) {
-	name := localStatePath(backend, workspace)
+	var budget meter.Meter
+	name := localStatePath(backend, workspace, &budget)
+	if diags := budget.Failure(); diags != nil {
+		return nil, "", diags
+	}
 	content, err := folder.ReadFile(name)
 	switch isMissing := errors.Is(err, fs.ErrNotExist); {
 	case isMissing && backend.Type == "local":
@@ -116,11 +121,11 @@ func (c *stateCache) local(folder *workdir.Folder, backend *config.Backend, work
 	return stored, "", diags
 }
 
-func localStatePath(backend *config.Backend, workspace string) string {
+func localStatePath(backend *config.Backend, workspace string, budget *meter.Meter) string {
 	arguments, _ := backend.Body.Arguments()
 	setting := func(name, otherwise string) string {
 		if argument := arguments[name]; argument != nil && backend.Type == "local" {
-			if value, _ := argument.Expr.Value(nil); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+			if value, _ := budget.Value(argument.Expr, nil); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
 				return value.AsString()
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/secret"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
@@ -101,8 +102,8 @@ func (e *excerpter) renderAgain(diagnostic *hcl.Diagnostic) hcl.Diagnostics {
 	if !ok || len(call.Args) != 2 {
 		return nil
 	}
-	name, _ := call.Args[0].Value(diagnostic.EvalContext)
-	given, _ := call.Args[1].Value(diagnostic.EvalContext)
+	name, _ := meter.Value(call.Args[0], diagnostic.EvalContext)
+	given, _ := meter.Value(call.Args[1], diagnostic.EvalContext)
 	vars, _ := funcs.TemplateVariables(given)
 	filename := path.Clean(document.FromCty(name).Text)
 	if source, _ = e.read(filename); source == nil || vars == nil || name.IsMarked() {

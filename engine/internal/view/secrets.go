@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/secret"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/inferred"
@@ -75,6 +76,9 @@ func copyMarks(from document.Value, to *document.Value) {
 
 // gatherer collects the secrets of a plan.
 type gatherer struct {
+	// budget pays for rendering again the templates of a state, which anyone may have written.
+	budget meter.Meter
+
 	view    *View
 	secrets *secret.Set
 	// public has the IDs of objects. Storing one in a parameter or a vault does not make it a secret.
@@ -212,7 +216,7 @@ func (g *gatherer) renderMasked(source, vars document.Value) (string, bool) {
 	}
 	var masked strings.Builder
 	for _, part := range parts {
-		value, diags := part.Value(template.Scope(values, g.view.functions()))
+		value, diags := g.budget.Value(part, template.Scope(values, g.view.functions()))
 		text := document.FromCty(value)
 		if diags.HasErrors() || (text.Kind != document.String && text.Kind != document.Literal) {
 			return "", false

@@ -161,7 +161,11 @@ func (b *Backend) localSettings() (map[string]string, hcl.Diagnostics) {
 		}
 		return settings, b.checkInitialized()
 	}
-	for name, value := range b.written() {
+	written, diags := b.written()
+	if diags != nil {
+		return nil, diags
+	}
+	for name, value := range written {
 		value, err := convert.Convert(value, cty.String)
 		if err != nil || !value.IsKnown() {
 			return nil, b.needsInit("The backend's " + name + " is not a plain string.")

@@ -10,21 +10,23 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
 
-// written gives the block's arguments. Those that read variables are unknown.
-func (b *Backend) written() map[string]cty.Value {
+// written gives the block's arguments. Those that read variables are unknown. It fails only past a limit.
+func (b *Backend) written() (map[string]cty.Value, hcl.Diagnostics) {
 	values := map[string]cty.Value{}
 	// No backend that planlens supports has nested blocks, and "init" refuses them.
 	arguments, _ := b.declared.Body.Arguments()
+	var budget meter.Meter
 	for name, argument := range arguments {
-		value, diags := argument.Expr.Value(nil)
+		value, diags := budget.Value(argument.Expr, nil)
 		if values[name] = value; diags.HasErrors() {
 			values[name] = cty.DynamicVal
 		}
 	}
-	return values
+	return values, budget.Failure()
 }
 
 // checkInitialized refuses a block that was edited after "init": the record would lead to another state.
@@ -39,7 +41,10 @@ func (b *Backend) checkInitialized() hcl.Diagnostics {
 	if err != nil || !recorded.Type().IsObjectType() {
 		return b.needsInit("The recorded settings cannot be read.")
 	}
-	written := b.written()
+	written, diags := b.written()
+	if diags != nil {
+		return diags
+	}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		// With the same hash, the block is as it was and -backend-config has overridden it.
 		if differs(written[name], recorded.AsValueMap()[name]) && b.hash(written, recorded) != b.recorded.Hash {

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
@@ -83,28 +84,29 @@ type configWriter struct {
 	*writer
 	providers providerKeys
 	// graph is nil for another tool's plan, whose blocks are described by their syntax alone.
-	graph *eval.Graph
+	graph  *eval.Graph
+	budget *meter.Meter
 }
 
 func (w *writer) configuration(p *plan.Plan) *configuration {
-	c := configWriter{writer: w, providers: providerKeys{}}
+	c := configWriter{writer: w, providers: providerKeys{}, budget: &meter.Meter{}}
 	if p.Evaluation != nil {
 		c.graph = p.Evaluation.Graph
 	}
-	return &configuration{c.providers.configs(p.Config), c.module(p.Config)}
+	return &configuration{c.providerConfigs(p.Config), c.module(p.Config)}
 }
 
 func (c configWriter) module(tree *config.Tree) *configModule {
 	out := &configModule{Outputs: map[string]configOutput{}, ModuleCalls: map[string]moduleCall{}, Variables: map[string]configVariable{}}
 	for name, o := range tree.Outputs {
-		out.Outputs[name] = configOutput{o.Sensitive, o.Ephemeral, o.Deprecated, expressionOf(o.Value), dependenciesOf(o.DependsOn), o.Description}
+		out.Outputs[name] = configOutput{o.Sensitive, o.Ephemeral, o.Deprecated, c.expressionOf(o.Value), dependenciesOf(o.DependsOn), o.Description}
 	}
 	for _, block := range slices.SortedFunc(maps.Values(tree.Resources), compareBlocks) {
 		out.Resources = append(out.Resources, c.resource(tree, block))
 	}
 	for name, child := range tree.Children {
 		out.ModuleCalls[name] = moduleCall{
-			child.Source, argumentsOf(child.Call.Arguments), repetitionOf(child.Call.Repetition),
+			child.Source, c.argumentsOf(child.Call.Arguments), c.repetitionOf(child.Call.Repetition),
 			c.module(child), child.Version, dependenciesOf(child.Call.DependsOn),
 		}
 	}
@@ -123,25 +125,25 @@ func (c configWriter) resource(tree *config.Tree, block *config.Resource) config
 	out := configResource{
 		Address: block.Addr.String(), Mode: block.Addr.Mode, Type: block.Addr.Type, Name: block.Addr.Name,
 		ProviderConfigKey: c.providers.key(tree, block.Provider.ProviderName),
-		repetition:        repetitionOf(block.Repetition), DependsOn: dependenciesOf(block.DependsOn),
+		repetition:        c.repetitionOf(block.Repetition), DependsOn: dependenciesOf(block.DependsOn),
 	}
 	var described *eval.Resource
 	if c.graph != nil {
 		described = c.graph.Resource(addrs.ConfigResource{Module: tree.Path, Resource: block.Addr})
 	}
 	if described != nil && described.Body != nil && described.Type.Grade != provider.Inferred {
-		out.SchemaVersion, out.Expressions = described.Type.Version, boundOf(described.Body)
+		out.SchemaVersion, out.Expressions = described.Type.Version, c.boundOf(described.Body)
 	} else {
-		out.Expressions = bodyOf(block.Body)
+		out.Expressions = c.bodyOf(block.Body)
 	}
 	for _, step := range block.Provisioners {
-		out.Provisioners = append(out.Provisioners, provisioner{step.Type, bodyOf(step.Body)})
+		out.Provisioners = append(out.Provisioners, provisioner{step.Type, c.bodyOf(step.Body)})
 	}
 	return out
 }
 
-func repetitionOf(written config.Repetition) repetition {
-	return repetition{expressionOf(written.Count).unlessEmpty(), expressionOf(written.ForEach).unlessEmpty()}
+func (c configWriter) repetitionOf(written config.Repetition) repetition {
+	return repetition{c.expressionOf(written.Count).unlessEmpty(), c.expressionOf(written.ForEach).unlessEmpty()}
 }
 
 func (c configWriter) variable(declared *config.Variable) configVariable {

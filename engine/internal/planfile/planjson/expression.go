@@ -9,7 +9,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/funcs"
-	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -18,11 +17,11 @@ type expression struct {
 	References    []string        `json:"references,omitempty"`
 }
 
-func expressionOf(written hcl.Expression) *expression {
+func (c configWriter) expressionOf(written hcl.Expression) *expression {
 	if written == nil {
 		return &expression{}
 	}
-	return newExpression(constantOf(written), funcs.References(written))
+	return newExpression(c.constantOf(written), funcs.References(written))
 }
 
 func newExpression(constant cty.Value, traversals []hcl.Traversal) *expression {
@@ -43,10 +42,10 @@ func (e *expression) unlessEmpty() *expression {
 	return e
 }
 
-// constantOf is unknown for an expression that needs a reference or a function.
-func constantOf(written hcl.Expression) cty.Value {
-	value, diags := written.Value(nil)
-	if diags.HasErrors() || limits.CheckValue(value) != nil {
+// constantOf is unknown for an expression that needs a reference or a function, or is past a limit.
+func (c configWriter) constantOf(written hcl.Expression) cty.Value {
+	value, diags := c.budget.Value(written, nil)
+	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
 	return value
@@ -76,45 +75,45 @@ func dependenciesOf(written []hcl.Traversal) []string {
 	return out
 }
 
-func argumentsOf(written hcl.Attributes) map[string]any {
+func (c configWriter) argumentsOf(written hcl.Attributes) map[string]any {
 	out := make(map[string]any, len(written))
 	for name, argument := range written {
-		out[name] = expressionOf(argument.Expr)
+		out[name] = c.expressionOf(argument.Expr)
 	}
 	return out
 }
 
 // bodyOf describes a body that has no schema, by its syntax.
-func bodyOf(body config.Body) map[string]any {
+func (c configWriter) bodyOf(body config.Body) map[string]any {
 	loose := body.Shape().Loose()
 	if timeouts := loose.Blocks["timeouts"]; timeouts != nil {
 		// Both provider SDKs make this block a single object.
 		timeouts.Nesting = schema.NestingSingle
 	}
 	bound, _ := body.Bind(loose)
-	return boundOf(bound)
+	return c.boundOf(bound)
 }
 
 // boundOf leaves dynamic blocks out, as Terraform and OpenTofu do.
-func boundOf(body *config.Bound) map[string]any {
-	out := argumentsOf(body.Arguments)
+func (c configWriter) boundOf(body *config.Bound) map[string]any {
+	out := c.argumentsOf(body.Arguments)
 	for name, blocks := range staticBlocks(body) {
 		switch nested := blocks[0].Nested; {
 		case body.Schema.Attributes[name] != nil:
-			out[name] = newExpression(constantBlocks(blocks), traversalsIn(blocks))
+			out[name] = newExpression(c.constantBlocks(blocks), traversalsIn(blocks))
 		case nested.IsSingle():
-			out[name] = boundOf(blocks[0].Body)
+			out[name] = c.boundOf(blocks[0].Body)
 		case nested.Nesting == schema.NestingMap:
 			byLabel := map[string]any{}
 			for _, block := range blocks {
 				label, _ := block.Label.Value(nil)
-				byLabel[label.AsString()] = boundOf(block.Body)
+				byLabel[label.AsString()] = c.boundOf(block.Body)
 			}
 			out[name] = byLabel
 		default:
 			list := make([]any, len(blocks))
 			for i, block := range blocks {
-				list[i] = boundOf(block.Body)
+				list[i] = c.boundOf(block.Body)
 			}
 			out[name] = list
 		}
@@ -133,15 +132,15 @@ func staticBlocks(body *config.Bound) map[string][]*config.BoundBlock {
 }
 
 // constantBlocks gives the value of an attribute that is written as blocks, or an unknown.
-func constantBlocks(blocks []*config.BoundBlock) cty.Value {
+func (c configWriter) constantBlocks(blocks []*config.BoundBlock) cty.Value {
 	objects := make([]cty.Value, len(blocks))
 	for i, block := range blocks {
 		members := block.Nested.Block.Empty().AsValueMap()
 		for name, argument := range block.Body.Arguments {
-			members[name] = constantOf(argument.Expr)
+			members[name] = c.constantOf(argument.Expr)
 		}
 		for name, inner := range staticBlocks(block.Body) {
-			members[name] = constantBlocks(inner)
+			members[name] = c.constantBlocks(inner)
 		}
 		var err error
 		if objects[i], err = funcs.Convert(cty.ObjectVal(members), block.Nested.Block.Type()); err != nil {

@@ -21,14 +21,14 @@ type providerConfig struct {
 // providerKeys holds the provider configurations that each module mentions in any way.
 type providerKeys map[*config.Tree]map[config.ProviderName]bool
 
-// configs lists the configurations that no module takes from its caller.
-func (k providerKeys) configs(root *config.Tree) map[string]providerConfig {
+// providerConfigs lists the configurations that no module takes from its caller.
+func (c configWriter) providerConfigs(root *config.Tree) map[string]providerConfig {
 	out := map[string]providerConfig{}
 	for tree := range root.All() {
-		k[tree] = mentionedProviders(tree)
-		for name := range k[tree] {
-			if key := k.key(tree, name); key == ownKey(tree, name) {
-				out[key] = providerConfigOf(tree, name)
+		c.providers[tree] = mentionedProviders(tree)
+		for name := range c.providers[tree] {
+			if key := c.providers.key(tree, name); key == ownKey(tree, name) {
+				out[key] = c.providerConfigOf(tree, name)
 			}
 		}
 	}
@@ -78,14 +78,14 @@ func ownKey(tree *config.Tree, name config.ProviderName) string {
 	return tree.Path.String() + ":" + name.String()
 }
 
-func providerConfigOf(tree *config.Tree, name config.ProviderName) providerConfig {
+func (c configWriter) providerConfigOf(tree *config.Tree, name config.ProviderName) providerConfig {
 	out := providerConfig{Name: name.Local, FullName: tree.ProviderFor(name.Local).String(), ModuleAddress: tree.Path.String()}
 	var constraints string
 	if required := tree.RequiredProviders[name.Local]; required != nil {
 		constraints = required.Version
 	}
 	if block := tree.Providers[name]; block != nil {
-		out.Alias, out.Expressions = name.Alias, bodyOf(block.Body)
+		out.Alias, out.Expressions = name.Alias, c.bodyOf(block.Body)
 		constraints += "," + block.Version
 	}
 	out.VersionConstraint = normalConstraints(constraints)

@@ -17,6 +17,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/workdir"
@@ -30,6 +31,8 @@ type Host struct {
 
 	// templateFunctions is built once for all the templates of a run.
 	templateFunctions map[string]function.Function
+	// templateBudget pays for them all.
+	templateBudget *meter.Meter
 }
 
 // System is the machine on which changes are applied. Relative paths start at the root module.
@@ -93,7 +96,8 @@ func Find(addr addrs.Provider, host Host) (provider.Provider, bool) {
 	case "hashicorp/null", "opentofu/null":
 		found.kinds = nullKinds
 	case "hashicorp/template", "opentofu/template":
-		found.kinds, found.host.templateFunctions = templateKinds, templateFunctions(host)
+		found.host.templateBudget = &meter.Meter{}
+		found.kinds, found.host.templateFunctions = templateKinds, templateFunctions(found.host)
 	case "hashicorp/cloudinit", "opentofu/cloudinit":
 		found.kinds = cloudInitKinds
 	case "hashicorp/local", "opentofu/local":

@@ -15,7 +15,6 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
-	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -107,7 +106,7 @@ func render(host Host, name, source string, vars cty.Value) (cty.Value, hcl.Diag
 	template, diags := funcs.ParseTemplate(source, name)
 	result := cty.DynamicVal
 	if !diags.HasErrors() {
-		result, diags = meter.Value(template.Expr, scope)
+		result, diags = host.templateBudget.Value(template.Expr, scope)
 	}
 	if diags.HasErrors() {
 		return cty.NilVal, templateFaults(name, diags, scope)

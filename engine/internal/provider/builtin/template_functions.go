@@ -20,7 +20,7 @@ const templateFunctionNames = `abs base64decode base64encode base64gzip base64sh
 	uuid values zipmap`
 
 func templateFunctions(host Host) map[string]function.Function {
-	env := funcs.Env{Folder: host.Folder}
+	env := funcs.Env{Folder: host.Folder, Meter: host.templateBudget}
 	if host.System != nil {
 		env.Applying = &funcs.Impure{Now: host.System.Now, Random: host.System.Random()}
 	}

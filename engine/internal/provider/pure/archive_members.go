@@ -38,6 +38,11 @@ func archiveMembers(q query) ([]member, error) {
 		excludes:      stringsOf(elements(q.config, "excludes")),
 		excludesLinks: isSet(attribute(q.config, "exclude_symlink_directories")) && attribute(q.config, "exclude_symlink_directories").True(),
 	}
+	for _, pattern := range gathered.excludes {
+		if err := limits.CheckPattern(pattern); err != nil {
+			return nil, err
+		}
+	}
 	var err error
 	switch name := text(q.config, strings.Join(sources, "")); strings.Join(sources, "") {
 	case "source_dir":

@@ -1,0 +1,144 @@
+package meter
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
+
+// The nodes in this file pay for their operands before hcl or cty works on them.
+
+// evaluated is an operand that has been evaluated already.
+type evaluated struct {
+	hclsyntax.Expression
+	value cty.Value
+	diags hcl.Diagnostics
+}
+
+func evaluate(expr hclsyntax.Expression, context *hcl.EvalContext) *evaluated {
+	value, diags := expr.Value(context)
+	return &evaluated{expr, value, diags}
+}
+
+func (e *evaluated) Value(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return e.value, e.diags }
+
+// weigh is measure for a value that cty is about to walk several times.
+func (m *Meter) weigh(value cty.Value) error {
+	const walks = 4
+	size, err := limits.Measure(value)
+	return errors.Join(err, m.spend(walks*size.Steps()))
+}
+
+// indexing are the functions that take no longer for a larger collection.
+var indexing = []string{"element", "length", "lookup"}
+
+// withArguments copies a call's arguments. Most functions walk all of each.
+func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
+	name := strings.TrimPrefix(call.Name, "core::")
+	call.Args = slices.Clone(call.Args)
+	for i, arg := range call.Args {
+		switch {
+		case name == "convert" && i == 1:
+			// A type is read and not evaluated, but for its defaults.
+			call.Args[0] = c.watch(call.Args[0], func(cty.Value) error { c.CheckType(arg); return nil })
+		case name == "length":
+			call.Args[i] = c.watch(c.copy(arg), c.countCharacters)
+		case slices.Contains(indexing, name) && i == 0:
+			call.Args[i] = c.copy(arg)
+		default:
+			call.Args[i] = c.watch(c.copy(arg), c.weigh)
+		}
+	}
+	if price := prices[name]; price != nil {
+		return &pricedCall{call, c.Meter, price}
+	}
+	return call
+}
+
+func (m *Meter) countCharacters(value cty.Value) error {
+	return m.spend(perBytes(16)([]cty.Value{value}))
+}
+
+type pricedCall struct {
+	*hclsyntax.FunctionCallExpr
+	meter *Meter
+	price func([]cty.Value) int
+}
+
+func (p *pricedCall) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	call := *p.FunctionCallExpr
+	call.Args = slices.Clone(call.Args)
+	args := make([]cty.Value, 0, len(call.Args))
+	for i, arg := range call.Args {
+		if _, isEvaluated := arg.(*watched); !isEvaluated {
+			continue
+		}
+		operand := evaluate(arg, context)
+		call.Args[i] = operand
+		if plain, _ := operand.value.Unmark(); call.ExpandFinal && i == len(call.Args)-1 && lengthOf(plain) > 0 {
+			args = append(args, plain.AsValueSlice()...)
+		} else {
+			args = append(args, operand.value)
+		}
+	}
+	if p.meter.fails(p.meter.spend(p.price(args)), p.Range()) {
+		return cty.DynamicVal, nil
+	}
+	return call.Value(context)
+}
+
+// conditional pays for finding the one type of its two results.
+type conditional struct {
+	*hclsyntax.ConditionalExpr
+	meter *Meter
+}
+
+func (c *conditional) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	expr := *c.ConditionalExpr
+	ifTrue, ifFalse := evaluate(expr.TrueResult, context), evaluate(expr.FalseResult, context)
+	if c.meter.fails(c.meter.unify(ifTrue.value, ifFalse.value), c.Range()) {
+		return cty.DynamicVal, nil
+	}
+	expr.TrueResult, expr.FalseResult = ifTrue, ifFalse
+	return expr.Value(context)
+}
+
+func (m *Meter) unify(a, b cty.Value) error {
+	if a.Type().IsPrimitiveType() && b.Type().IsPrimitiveType() {
+		return nil
+	}
+	size, err := limits.MeasureType(cty.Tuple([]cty.Type{a.Type(), b.Type()}))
+	if err = errors.Join(err, m.spend(size.Steps())); err != nil || a.Type() == cty.DynamicPseudoType || b.Type() == cty.DynamicPseudoType || a.Type().Equals(b.Type()) {
+		return err
+	}
+	return errors.Join(m.weigh(a), m.weigh(b), m.spend(limits.ComparisonsToUnify(a.Type(), b.Type())/comparisonsPerStep))
+}
+
+// indexKey checks a key that is about to be taken as a number. In a map, "5e12345" is only a name.
+type indexKey struct {
+	hclsyntax.Expression
+	collection hclsyntax.Expression
+	meter      *Meter
+}
+
+func (k *indexKey) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	const stepsToLookAgain = 100
+	key, diags := k.Expression.Value(context)
+	err := limits.CheckNumber(key)
+	if asNumber := limits.CheckNumeral(textOf([]cty.Value{key}, 0)); asNumber != nil && !k.meter.isSpent() {
+		err = k.meter.spend(stepsToLookAgain)
+		if collection, _ := k.collection.Value(context); collection.Type().IsListType() || collection.Type().IsTupleType() {
+			err = asNumber
+		}
+	}
+	if k.meter.fails(err, k.Range()) {
+		return cty.DynamicVal, nil
+	}
+	return key, diags
+}
