@@ -126,7 +126,7 @@ func apply(t testing.TB, given files) []byte {
 	return stored
 }
 
-func simulated(t *testing.T, given files) ([]byte, bool) {
+func simulated(t testing.TB, given files) ([]byte, bool) {
 	t.Helper()
 	previewed := run(t, given)
 	if previewed.Plan == nil {

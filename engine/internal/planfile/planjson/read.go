@@ -178,9 +178,14 @@ func (r *reader) identity(field string, addr *addrs.ResourceInstance, by *addrs.
 	}
 }
 
-func (r *reader) checkIdentity(resource addrs.Resource) {
+// checkIdentity also gives a resource that names no provider the one that its type implies.
+func (r *reader) checkIdentity(resource addrs.Resource, by *addrs.ProviderInstance) {
 	if resource.Type == "" || resource.Name == "" || !slices.Contains([]addrs.Mode{addrs.Managed, addrs.Data, addrs.Ephemeral}, resource.Mode) {
 		r.fail(errors.New("a resource lacks its mode, its type or its name"))
+	}
+	if by.Provider == (addrs.Provider{}) {
+		implied, _, _ := strings.Cut(resource.Type, "_")
+		by.Provider = parseOnce(r, r.providers, addrs.ParseProvider, implied)
 	}
 }
 

@@ -44,7 +44,7 @@ func (r *reader) resourceChange() *plan.Change {
 			r.identity(field, &c.Addr, &c.Provider)
 		}
 	}
-	r.checkIdentity(c.Addr.Resource)
+	r.checkIdentity(c.Addr.Resource, &c.Provider)
 	return c
 }
 

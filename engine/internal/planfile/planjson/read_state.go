@@ -96,6 +96,6 @@ func (r *reader) storedObject() *state.Object {
 			r.identity(field, &object.Addr, &object.Provider)
 		}
 	}
-	r.checkIdentity(object.Addr.Resource)
+	r.checkIdentity(object.Addr.Resource, &object.Provider)
 	return object
 }
