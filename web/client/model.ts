@@ -8,8 +8,10 @@ export interface Calls {
   forget: { params: None; result: None };
   format: { params: FormatParams; result: Product };
   graph: { params: None; result: Graph | null };
+  hints: { params: None; result: Hint[] };
   hover: { params: Cursor; result: Hover | null };
   inspect: { params: InspectParams; result: Outcome };
+  outputs: { params: None; result: Output[] };
   plan: { params: PlanParams; result: Outcome };
   preview: { params: PlanParams; result: Outcome };
   prior: { params: None; result: Overview | null };

@@ -1,8 +1,9 @@
-import { json } from "@codemirror/lang-json";
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { jsonLanguage } from "@codemirror/lang-json";
+import { HighlightStyle, type LRLanguage, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
+import { NodeType, Tree } from "@lezer/common";
 import { tags } from "@lezer/highlight";
-import { hcl } from "codemirror-lang-hcl";
+import { hclLanguage } from "codemirror-lang-hcl";
 
 /** Text with ${…} and %{…} in it. The state counts the braces that are open. */
 const template = StreamLanguage.define<{ depth: number }>({
@@ -27,12 +28,32 @@ const template = StreamLanguage.define<{ depth: number }>({
   },
 });
 
+/** A text that nests too deeply for the parser's stack gets no colours. The engine says what is wrong with it. */
+function survivingDepth(language: LRLanguage): LRLanguage {
+  return language.configure({
+    wrap(parse, input) {
+      const advance = parse.advance.bind(parse);
+      parse.advance = () => {
+        try {
+          return advance();
+        } catch (error) {
+          if (!(error instanceof RangeError)) throw error;
+          return new Tree(NodeType.none, [], [], input.length);
+        }
+      };
+      return parse;
+    },
+  });
+}
+
+const [hcl, json] = [survivingDepth(hclLanguage), survivingDepth(jsonLanguage)];
+
 export const isHCL = (path: string) => /\.(tf|tofu|tfvars|hcl)$/.test(path);
 
 /** Any other file can reach a plan only as a template or as text. */
 export function languageOf(path: string): Extension {
-  if (isHCL(path)) return hcl();
-  return /\.(json|tfstate|backup)$/.test(path) ? json() : template;
+  if (isHCL(path)) return hcl;
+  return /\.(json|tfstate|backup)$/.test(path) ? json : template;
 }
 
 export const highlighting = syntaxHighlighting(

@@ -132,6 +132,8 @@ function sourceOf(overview: Overview): PlanSource {
     overview,
     detail: (id) => ask("detail", { id }),
     causes: () => ask("causes", {}),
+    hints: () => ask("hints", {}),
+    outputs: () => ask("outputs", {}),
     templates: () => ask("templates", {}),
     template: (id) => ask("template", { id }),
     graph: () => ask("graph", {}),

@@ -33,11 +33,13 @@ export function Changes({ source, query, onQuery }: { source: PlanSource } & Que
   const chosen = useMemo(() => picked.filter((sort) => overview.counts[sort] > 0), [picked, overview]);
   // Causes cost a second walk of the configuration, and hints arise only where something is destroyed.
   const { counts } = overview;
-  const needsCauses = grouping === "cause" || counts.delete + counts.replace + counts.updateOrReplace > 0;
-  const causes = useAnswer(async () => (needsCauses ? source.causes() : null), [source, needsCauses]).value;
+  const byCause = grouping === "cause";
+  const groups = useAnswer(async () => (byCause ? source.causes() : null), [source, byCause]).value?.groups;
+  const destroys = counts.delete + counts.replace + counts.updateOrReplace > 0;
+  const hints = useAnswer(async () => (destroys ? source.hints() : null), [source]).value;
   const sections = useMemo(
-    () => sectionsOf(source, { query, chosen, grouping }, causes),
-    [source, query, chosen, grouping, causes],
+    () => sectionsOf(source, { query, chosen, grouping }, { groups, hints }),
+    [source, query, chosen, grouping, groups, hints],
   );
 
   return (
@@ -94,7 +96,7 @@ function SortButtons({ counts, chosen, onChoose }: { counts: Counts; chosen: Sor
   );
 }
 
-function sectionsOf(source: PlanSource, { query, chosen, grouping }: Filter, causes: Causes = {}): Section[] {
+function sectionsOf(source: PlanSource, { query, chosen, grouping }: Filter, causes: Causes): Section[] {
   const {
     rows = [],
     undecided = [],

@@ -1,16 +1,30 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Causes, Detail, Graph, Overview, Place, Template, TemplateRow, Whole } from "../client/model.ts";
+import type {
+  Causes,
+  Detail,
+  Graph,
+  Hint,
+  Output,
+  Overview,
+  Place,
+  Template,
+  TemplateRow,
+  Whole,
+} from "../client/model.ts";
 
 /** Objects to list, and their attributes on demand. */
 export interface Listing {
   overview: Overview;
   detail(id: string): Promise<Detail | null>;
+  /** Has the values of the unchanged outputs, if the overview leaves them out. */
+  outputs?(): Promise<Output[] | null>;
 }
 
 /** One plan or state, whether an engine or a report's JSON stands behind it. */
 export interface PlanSource extends Listing {
   causes(): Promise<Causes | null>;
+  hints(): Promise<Hint[] | null>;
   templates(): Promise<TemplateRow[] | null>;
   template(id: string): Promise<Template | null>;
   graph(): Promise<Graph | null>;
@@ -23,6 +37,7 @@ export function sourceOfWhole({ overview, details, causes, templates = [], graph
     overview,
     detail: async (id) => details[id] ?? null,
     causes: async () => causes,
+    hints: async () => causes?.hints ?? null,
     templates: async () => templates.map((template) => template.row),
     template: async (id) => templates.find((template) => template.row.id === id) ?? null,
     graph: async () => graph,

@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/native/heap"
 	"github.com/planlens/planlens/engine/internal/native/workflow"
 )
 
@@ -45,7 +47,12 @@ var commands = []command{
 	showCommand, renderCommand, serveCommand, bundleCommand, outputCommand, forceUnlockCommand, packCommand, versionCommand,
 }
 
-func main() { os.Exit(exitCode(os.Args[1:])) }
+func main() {
+	ballast := heap.Prepare()
+	code := exitCode(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
 
 func exitCode(args []string) int {
 	run := workflow.NewRun(version())

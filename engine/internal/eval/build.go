@@ -44,11 +44,11 @@ func Build(sources Sources) (*Graph, hcl.Diagnostics) {
 		providers:     sources.Providers,
 		meter:         sources.Meter,
 		declared:      map[*config.Tree]map[symbol]*Node{},
-		resources:     map[addrs.ConfigResource]*Resource{},
+		resources:     make(map[addrs.ConfigResource]*Resource, len(sources.Config.Resources)),
 		providerNodes: map[addrs.ProviderConfig]*Node{},
 	}}
 	for module := range sources.Config.All() {
-		b.declared[module] = map[symbol]*Node{}
+		b.declared[module] = make(map[symbol]*Node, len(module.Variables)+len(module.Locals)+len(module.Resources)+len(module.Outputs))
 		b.addProviderFunctions(module, sources.Offline)
 		b.addModule(module)
 	}
@@ -80,8 +80,8 @@ func (b *builder) addModule(module *config.Tree) {
 		b.addLocal(module, local)
 	}
 	b.addProviders(module)
-	for _, addr := range slices.SortedFunc(maps.Keys(module.Resources), addrs.Resource.Compare) {
-		b.addResource(module, module.Resources[addr])
+	for _, block := range slices.SortedFunc(maps.Values(module.Resources), func(a, b *config.Resource) int { return a.Addr.Compare(b.Addr) }) {
+		b.addResource(module, block)
 	}
 	for _, child := range sortedValues(module.Children) {
 		b.addCall(child)

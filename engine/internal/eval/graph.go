@@ -114,8 +114,8 @@ func resourcesAmong(nodes []*Node) []*Resource {
 
 // reach lists the given nodes and all that the edges lead to from them.
 func reach(from []*Node, edges func(*Node) []*Node) []*Node {
-	var found []*Node
-	seen := map[*Node]bool{}
+	found := make([]*Node, 0, len(from))
+	seen := make(map[*Node]bool, len(from))
 	visit := func(nodes []*Node) {
 		for _, node := range nodes {
 			if !seen[node] {

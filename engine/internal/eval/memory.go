@@ -25,11 +25,15 @@ type Memory struct {
 type recordKey struct {
 	name string
 	kind symbolKind
-	// within tells apart providers that have one name.
-	within string
 }
 
-func (n *Node) recordKey() recordKey { return recordKey{n.name, n.symbol.kind, n.symbol.name} }
+func (n *Node) recordKey() recordKey {
+	if n.symbol.kind == providerSymbol {
+		// Two providers can have one name.
+		return recordKey{n.symbol.name, providerSymbol}
+	}
+	return recordKey{n.name, n.symbol.kind}
+}
 
 // record is the last time that a node ran without error.
 type record struct {
@@ -78,9 +82,9 @@ func (m *Memory) recollect(g *Graph) *recollection {
 	return &recollection{m, make([]*record, len(g.nodes))}
 }
 
-// forgetOthers drops what this walk has no node for, unless a module is missing only for a syntax error.
+// forgetOthers keeps the records from outnumbering the nodes, unless a module is missing only for a syntax error.
 func (r *recollection) forgetOthers(g *Graph) {
-	if len(r.records) <= len(g.nodes) && !slices.Contains(r.current, nil) {
+	if len(r.records) <= len(g.nodes) {
 		return
 	}
 	for module := range g.Config.All() {

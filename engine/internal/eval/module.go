@@ -62,7 +62,7 @@ type callResult struct {
 func (r *Result) newModule(addr addrs.ModuleInstance, tree *config.Tree, caller Scope) *Module {
 	module := &Module{
 		Addr: addr, Config: tree, Caller: caller, result: r,
-		values: map[symbol]result{}, resources: map[addrs.Resource]*resourceResult{}, calls: map[string]*callResult{},
+		values: map[symbol]result{}, resources: make(map[addrs.Resource]*resourceResult, len(tree.Resources)), calls: map[string]*callResult{},
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

@@ -133,7 +133,10 @@ func (g *Graph) selected(nodes []*Node, selection Selection) []*Node {
 	}
 	isWanted := setOf(reach(wanted, func(node *Node) []*Node {
 		deps := declaredDependenciesOf(node)
-		if validation := g.declared[node.module][symbol{kind: validationSymbol, name: node.symbol.name}]; validation != nil && node.symbol.kind == variableSymbol {
+		if node.symbol.kind != variableSymbol {
+			return deps
+		}
+		if validation := g.declared[node.module][symbol{kind: validationSymbol, name: node.symbol.name}]; validation != nil {
 			deps = append(slices.Clip(deps), validation)
 		}
 		return deps

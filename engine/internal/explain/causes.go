@@ -77,7 +77,7 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 		}
 	}
 	for _, trigger := range change.Triggers {
-		steps = append(steps, Step{Subject: trigger.String(), Change: e.changes[trigger.String()], IsOrigin: true, IsCertain: true})
+		steps = append(steps, Step{Subject: trigger.String(), Change: e.changes()[trigger.String()], IsOrigin: true, IsCertain: true})
 	}
 	if steps = slices.DeleteFunc(steps, func(step Step) bool { return !step.IsOrigin }); len(steps) == 0 && change.Action != plan.Delete {
 		return own("changes of itself, or with its provider's settings")

@@ -7,6 +7,8 @@
 package explain
 
 import (
+	"sync"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
@@ -37,8 +39,9 @@ type Explainer struct {
 	plan   *plan.Plan
 	result *eval.Result
 
-	changes, drift map[string]*plan.Change
-	data           map[string]*plan.DataResult
+	changes func() map[string]*plan.Change
+	drift   map[string]*plan.Change
+	data    map[string]*plan.DataResult
 
 	modules   map[*eval.Module]*scope
 	callers   map[*eval.Module]*scope
@@ -52,7 +55,8 @@ type Explainer struct {
 func New(planned *plan.Plan, host Host) *Explainer {
 	e := &Explainer{
 		Host: host, plan: planned, result: planned.Evaluation,
-		changes: currentObjects(planned.Changes), drift: currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
+		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
+		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
 		modules: map[*eval.Module]*scope{}, callers: map[*eval.Module]*scope{}, instances: map[*eval.Instance]*scope{},
 	}
 	for _, result := range planned.Data {

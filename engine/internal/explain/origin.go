@@ -136,7 +136,7 @@ func (t *tracer) attributes(s suspect, reads []attribute) []suspect {
 func (t *tracer) attribute(s suspect, read attribute) []suspect {
 	addr := read.instance.Addr.String()
 	step := Step{Subject: read.String(), Place: read.instance.Block.Config.Range}
-	change, result := t.changes[addr], t.data[addr]
+	change, result := t.changes()[addr], t.data[addr]
 	switch {
 	case read.isRendering() && (result != nil || (change != nil && len(t.Differing(change)) > 0)):
 		return t.rendering(t.add(s, step), read)

@@ -71,14 +71,8 @@ func implied(root *config.Tree, objects []*state.Object, written []statement) []
 	seen := map[string]bool{}
 	imply := func(from pattern, repetition config.Repetition, at hcl.Range) {
 		to := slices.Clone(from)
-		last := &to[len(to)-1]
-		switch {
-		case last.key == nil && repetition.Count != nil:
-			last.key = addrs.IntKey(0)
-		case last.key == addrs.IntKey(0) && repetition.Count == nil && repetition.ForEach == nil:
-			last.key = nil
-		default:
-			return
+		if to[len(to)-1].key = nil; repetition.Count != nil {
+			to[len(to)-1].key = addrs.IntKey(0)
 		}
 		if name := from.target().String(); !seen[name] && !slices.ContainsFunc(written, func(s statement) bool { return s.names(from) }) {
 			seen[name] = true
@@ -90,14 +84,19 @@ func implied(root *config.Tree, objects []*state.Object, written []statement) []
 		if module == nil {
 			continue
 		}
-		if module.Call != nil {
-			imply(exactly(object.Addr).modules(), module.Call.Repetition, module.Call.Range)
+		if call := module.Call; call != nil && hasSwitched(object.Addr.Module[len(object.Addr.Module)-1].Key, call.Repetition) {
+			imply(exactly(object.Addr).modules(), call.Repetition, call.Range)
 		}
-		if block := module.Resources[object.Addr.Resource]; block != nil {
+		if block := module.Resources[object.Addr.Resource]; block != nil && hasSwitched(object.Addr.Key, block.Repetition) {
 			imply(exactly(object.Addr), block.Repetition, block.Range)
 		}
 	}
 	return found
+}
+
+// hasSwitched reports whether an object with a key has gained count, or lost it.
+func hasSwitched(key addrs.Key, now config.Repetition) bool {
+	return (key == nil && now.Count != nil) || (key == addrs.IntKey(0) && now.Count == nil && now.ForEach == nil)
 }
 
 // names reports whether either end is in the given module instance, or is any instance of the resource.

@@ -159,7 +159,7 @@ func isAwaited(awaited eval.Awaited, target addrs.Target) bool {
 }
 
 func (p *planner) addPending(pending *fired, walk *eval.Result, block addrs.ConfigResource, concerns func(addrs.ResourceInstance) bool) {
-	for _, change := range p.changes[block] {
+	for _, change := range p.indexed().byBlock[block] {
 		if change.Action != NoOp && concerns(change.Addr) {
 			pending.add(change.Addr, change.doubt())
 		}

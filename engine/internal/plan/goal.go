@@ -61,10 +61,14 @@ func (p *planner) selection() eval.Selection {
 		selection, p.covers = p.graph.SelectNothing(), p.doomed()
 	}
 	providers := map[*eval.Node]bool{}
+	var last addrs.ProviderConfig
 	for _, object := range p.objects.all {
-		if object.Addr.Resource.Mode == addrs.Managed && p.covers(object.Addr) {
-			if node := p.graph.ProviderNode(p.providerFor(object).ProviderConfig); node != nil {
-				providers[node] = true
+		if object.Addr.Resource.Mode != addrs.Managed || !p.covers(object.Addr) {
+			continue
+		}
+		if addr := p.providerFor(object).ProviderConfig; addr != last {
+			if node := p.graph.ProviderNode(addr); node != nil {
+				providers[node], last = true, addr
 			}
 		}
 	}
@@ -138,7 +142,7 @@ func (p *planner) checkMovesAreCovered() hcl.Diagnostics {
 func (p *planner) warnOfGoal() hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, addr := range p.Replace {
-		if change := p.byAddr[addr.String()]; change == nil {
+		if change := p.indexed().byAddr[addr.String()]; change == nil {
 			diags = append(diags, diag.Warning(diag.Nowhere, "Nothing to replace",
 				"The plan has no instance %s. If the resource has count or for_each, add the instance's key.", addr)...)
 		}

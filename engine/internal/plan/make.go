@@ -33,8 +33,7 @@ type planner struct {
 
 	mutex   sync.Mutex
 	plan    *Plan
-	changes map[addrs.ConfigResource][]*Change
-	byAddr  map[string]*Change
+	index   changeIndex
 	priors  map[*state.Object]*priorReading
 	awaited map[*eval.Resource]eval.Awaited
 }
@@ -66,8 +65,7 @@ func Make(ctx context.Context, request Request) (made *Plan, diags hcl.Diagnosti
 func newPlanner(request Request, graph *eval.Graph) *planner {
 	return &planner{
 		Request: request, graph: graph, slots: eval.NewSlots(request.Parallelism),
-		changes: map[addrs.ConfigResource][]*Change{},
-		byAddr:  map[string]*Change{},
+		index:   changeIndex{byBlock: map[addrs.ConfigResource][]*Change{}, byAddr: map[string]*Change{}},
 		priors:  map[*state.Object]*priorReading{},
 		awaited: map[*eval.Resource]eval.Awaited{},
 		plan: &Plan{
@@ -115,8 +113,9 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 	if p.Mode != Destroy {
 		p.plan.Checks = walk.Checks()
 	}
+	diags = append(diags, p.warnOfGoal()...)
 	p.sort()
-	return append(diags, p.warnOfGoal()...)
+	return diags
 }
 
 func (p *planner) sort() {
@@ -172,9 +171,24 @@ func (p *planner) Kept(ctx context.Context, walk *eval.Result, block *eval.Resou
 func (p *planner) add(change *Change) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	block := change.Addr.Config()
-	p.plan.Changes, p.changes[block] = append(p.plan.Changes, change), append(p.changes[block], change)
-	if change.Deposed == "" {
-		p.byAddr[change.Addr.String()] = change
+	p.plan.Changes = append(p.plan.Changes, change)
+}
+
+// indexed gives the changes so far, which few plans look up. The mutex must be held.
+func (p *planner) indexed() *changeIndex {
+	index := &p.index
+	for _, change := range p.plan.Changes[index.count:] {
+		block := change.Addr.Config()
+		if index.byBlock[block] = append(index.byBlock[block], change); change.Deposed == "" {
+			index.byAddr[change.Addr.String()] = change
+		}
 	}
+	index.count = len(p.plan.Changes)
+	return index
+}
+
+type changeIndex struct {
+	count   int
+	byBlock map[addrs.ConfigResource][]*Change
+	byAddr  map[string]*Change
 }

@@ -98,8 +98,10 @@ func requirements(root *config.Tree, stored *state.State) ([]provider.Requiremen
 		}
 	}
 	if stored != nil {
-		for _, object := range stored.Objects() {
-			if object.Addr.Resource.Mode == addrs.Managed {
+		objects := stored.Objects()
+		for i, object := range objects {
+			isLikeLast := i > 0 && typeNameOf(objects[i-1].Addr.Resource) == typeNameOf(object.Addr.Resource) && objects[i-1].Provider == object.Provider
+			if object.Addr.Resource.Mode == addrs.Managed && !isLikeLast {
 				set.use(object.Provider.Provider, object.Addr.Resource)
 			}
 		}

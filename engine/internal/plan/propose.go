@@ -82,10 +82,7 @@ func withoutEphemeral(config cty.Value) cty.Value {
 
 // isSame reports whether two unmarked values are known to be equal.
 func isSame(a, b cty.Value) bool {
-	if a.RawEquals(b) {
-		return shortcut.IsWhollyKnown(a)
-	}
-	return a.Equals(b).RawEquals(cty.True)
+	return shortcut.IsWhollyKnown(a) && (a.RawEquals(b) || (shortcut.IsWhollyKnown(b) && a.Equals(b).RawEquals(cty.True)))
 }
 
 func changedPaths(ty *provider.Type, paths []cty.Path, before, after cty.Value) []cty.Path {

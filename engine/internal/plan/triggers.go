@@ -90,7 +90,7 @@ func (p *planner) changesOf(module *eval.Module, named addrs.ResourceInstance) [
 	defer p.mutex.Unlock()
 	var changes []*Change
 	for _, addr := range wanted {
-		if change := p.byAddr[addr.String()]; change != nil {
+		if change := p.indexed().byAddr[addr.String()]; change != nil {
 			changes = append(changes, change)
 		}
 	}

@@ -14,12 +14,8 @@ func (v *View) addOutputs() {
 		output.ID = "output." + output.Name
 		output.MayChange = change.Doubt != "" && output.Action == Update
 		v.subjects[output.ID] = subject{output: change}
-		nodes := v.glimpse(change)
-		if output.Action == Update || output.Action == Delete {
-			output.Before = inlineBefore(nodes...)
-		}
-		if output.Action != Delete {
-			output.After = inlineAfter(nodes...)
+		if output.Action != NoOp || !v.options.Lean || v.isState {
+			v.addValues(&output, change)
 		}
 		if output.Action != NoOp {
 			overview.Counts.Outputs++
@@ -27,6 +23,27 @@ func (v *View) addOutputs() {
 		overview.Outputs = append(overview.Outputs, output)
 	}
 	v.linkRenamedOutputs()
+}
+
+// Outputs are those of the overview, each with its values.
+func (v *View) Outputs() []Output {
+	outputs := slices.Clone(v.Overview().Outputs)
+	for i := range outputs {
+		if outputs[i].Action == NoOp {
+			v.addValues(&outputs[i], v.plan.Outputs[i])
+		}
+	}
+	return outputs
+}
+
+func (v *View) addValues(output *Output, change *plan.OutputChange) {
+	nodes := v.glimpse(change)
+	if output.Action == Update || output.Action == Delete {
+		output.Before = inlineBefore(nodes...)
+	}
+	if output.Action != Delete {
+		output.After = inlineAfter(nodes...)
+	}
 }
 
 // glimpse is outputNodes for no more of a long collection than fits on a line. Where there are secrets,

@@ -174,10 +174,16 @@ func (v *View) Causes() *Causes {
 		}
 		causes.Groups = append(causes.Groups, cause)
 	}
-	for _, hint := range v.explainer().Hints() {
-		causes.Hints = append(causes.Hints, hintOf(hint))
-	}
+	causes.Hints = v.Hints()
 	return causes
+}
+
+// Hints are the part of Causes that takes no tracing.
+func (v *View) Hints() (hints []Hint) {
+	for _, hint := range v.explainer().Hints() {
+		hints = append(hints, hintOf(hint))
+	}
+	return hints
 }
 
 func rowIDs(changes []*plan.Change) []string {

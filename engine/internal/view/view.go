@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// ShowSensitive turns all masking off.
 	ShowSensitive bool
+	// Lean leaves the values of a plan's unchanged outputs out of its overview. Outputs has them.
+	Lean bool
 }
 
 // View answers questions about one plan or state. It is not safe for concurrent use, and callers

@@ -56,6 +56,8 @@ var calls = map[string]func(*Bench, []byte) (any, error){
 	"sniff":     serve((*Bench).Sniff),
 	"detail":    serve((*Bench).Detail),
 	"causes":    serve((*Bench).Causes),
+	"hints":     serve((*Bench).Hints),
+	"outputs":   serve((*Bench).Outputs),
 	"templates": serve((*Bench).Templates),
 	"template":  serve((*Bench).Template),
 	"graph":     serve((*Bench).Graph),

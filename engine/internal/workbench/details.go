@@ -34,6 +34,10 @@ func (b *Bench) Templates(None) []view.TemplateRow { return ofShown(b, (*view.Vi
 
 func (b *Bench) Causes(None) *view.Causes { return ofShown(b, (*view.View).Causes) }
 
+func (b *Bench) Hints(None) []view.Hint { return ofShown(b, (*view.View).Hints) }
+
+func (b *Bench) Outputs(None) []view.Output { return ofShown(b, (*view.View).Outputs) }
+
 func (b *Bench) Graph(None) *view.Graph { return ofShown(b, (*view.View).Graph) }
 
 func (b *Bench) Prior(None) *view.Overview {

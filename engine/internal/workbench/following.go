@@ -23,7 +23,7 @@ type Variable struct {
 // Plan is the page's call after each edit. It gives only the overview, and keeps a good plan for the
 // calls that open its parts.
 func (b *Bench) Plan(params PlanParams) Outcome {
-	options := view.Options{ShowSensitive: params.ShowSensitive}
+	options := view.Options{ShowSensitive: params.ShowSensitive, Lean: true}
 	result := b.run(params)
 	outcome := Outcome{MissingShards: result.MissingShards}
 	// The page asks for these in a form.

@@ -134,7 +134,8 @@ func (r *Run) printJSON(document []byte, err error) hcl.Diagnostics {
 	if err != nil {
 		return failure("The JSON cannot be made", err)
 	}
-	return r.Print(string(document) + "\n")
+	_, err = os.Stdout.Write(append(document, '\n'))
+	return printed(err)
 }
 
 func printed(err error) hcl.Diagnostics { return failure("The output cannot be printed", err) }

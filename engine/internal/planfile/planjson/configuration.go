@@ -88,12 +88,18 @@ type configWriter struct {
 	budget *meter.Meter
 }
 
-func (w *writer) configuration(p *plan.Plan) *configuration {
+// configuration is nil for a plan that has none.
+func (w *writer) configuration(p *plan.Plan) []byte {
+	if p.Config == nil {
+		return nil
+	}
 	c := configWriter{writer: w, providers: providerKeys{}, budget: &meter.Meter{}}
 	if p.Evaluation != nil {
 		c.graph = p.Evaluation.Graph
 	}
-	return &configuration{c.providerConfigs(p.Config), c.module(p.Config)}
+	text, err := json.Marshal(configuration{c.providerConfigs(p.Config), c.module(p.Config)})
+	w.fail("the configuration", err)
+	return text
 }
 
 func (c configWriter) module(tree *config.Tree) *configModule {
@@ -118,7 +124,7 @@ func (c configWriter) module(tree *config.Tree) *configModule {
 
 func compareBlocks(a, b *config.Resource) int {
 	order := []addrs.Mode{addrs.Managed, addrs.Data, addrs.Ephemeral}
-	return cmp.Or(slices.Index(order, a.Addr.Mode)-slices.Index(order, b.Addr.Mode), cmp.Compare(a.Addr.String(), b.Addr.String()))
+	return cmp.Or(slices.Index(order, a.Addr.Mode)-slices.Index(order, b.Addr.Mode), cmp.Compare(a.Addr.Type+".", b.Addr.Type+"."), cmp.Compare(a.Addr.Name, b.Addr.Name))
 }
 
 func (c configWriter) resource(tree *config.Tree, block *config.Resource) configResource {

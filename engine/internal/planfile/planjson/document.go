@@ -16,93 +16,73 @@ const (
 )
 
 type planDocument struct {
-	FormatVersion    string              `json:"format_version"`
-	TerraformVersion string              `json:"terraform_version"`
-	Variables        map[string]variable `json:"variables,omitempty"`
-	PlannedValues    values              `json:"planned_values"`
-	ResourceDrift    []resourceChange    `json:"resource_drift,omitempty"`
-	ResourceChanges  []resourceChange    `json:"resource_changes,omitempty"`
-	OutputChanges    map[string]change   `json:"output_changes,omitempty"`
-	PriorState       *stateDocument      `json:"prior_state,omitempty"`
-	Configuration    *configuration      `json:"configuration,omitempty"`
-	Checks           []check             `json:"checks,omitempty"`
-	Timestamp        string              `json:"timestamp,omitempty"`
-	Applyable        bool                `json:"applyable"`
-	Complete         bool                `json:"complete"`
-	Errored          bool                `json:"errored"`
-	Planlens         additions           `json:"planlens"`
-}
+	terraformVersion string
+	variables        map[string][]byte
+	plannedValues    values
+	resourceDrift    []*resourceChange
+	resourceChanges  []*resourceChange
+	outputChanges    map[string]change
+	priorState       *values
+	// configuration waits for that part, which is written meanwhile.
+	configuration func() []byte
+	checks        []check
+	timestamp     string
+	planlens      additions
 
-type stateDocument struct {
-	FormatVersion    string  `json:"format_version"`
-	TerraformVersion string  `json:"terraform_version,omitempty"`
-	Values           *values `json:"values,omitempty"`
-	Checks           []check `json:"checks,omitempty"`
-}
-
-type variable struct {
-	Value json.RawMessage `json:"value"`
+	applyable, complete, errored bool
 }
 
 type values struct {
-	Outputs    map[string]output `json:"outputs,omitempty"`
-	RootModule *module           `json:"root_module"`
+	outputs    map[string]output
+	rootModule *module
 }
 
 type output struct {
 	Sensitive bool            `json:"sensitive"`
-	Type      json.RawMessage `json:"type,omitempty"`
-	Value     json.RawMessage `json:"value,omitempty"`
+	Type      json.RawMessage `json:"type"`
+	Value     json.RawMessage `json:"value"`
 }
 
 type module struct {
-	Resources    []resource `json:"resources,omitempty"`
-	Address      string     `json:"address,omitempty"`
-	ChildModules []*module  `json:"child_modules,omitempty"`
+	resources    []*resource
+	address      string
+	childModules []*module
 }
 
 // instance names a resource instance, the same way in a change and among values.
 type instance struct {
-	Address      string     `json:"address"`
-	Mode         addrs.Mode `json:"mode"`
-	Type         string     `json:"type"`
-	Name         string     `json:"name"`
-	Index        addrs.Key  `json:"index,omitempty"`
-	ProviderName string     `json:"provider_name"`
+	address  string
+	addr     addrs.ResourceInstance
+	provider addrs.Provider
 }
 
 func instanceOf(addr addrs.ResourceInstance, by addrs.ProviderInstance) instance {
-	return instance{addr.String(), addr.Resource.Mode, addr.Resource.Type, addr.Resource.Name, addr.Key, by.Provider.String()}
+	return instance{addr.String(), addr, by.Provider}
 }
 
 type resource struct {
 	instance
-	SchemaVersion   int64           `json:"schema_version"`
-	Values          json.RawMessage `json:"values,omitempty"`
-	SensitiveValues json.RawMessage `json:"sensitive_values"`
-	DependsOn       []string        `json:"depends_on,omitempty"`
-	Tainted         bool            `json:"tainted,omitempty"`
-	DeposedKey      string          `json:"deposed_key,omitempty"`
+	schemaVersion int64
+	value         *spread
+	dependsOn     []addrs.ConfigResource
+	tainted       bool
+	deposedKey    string
 }
 
 type resourceChange struct {
 	instance
-	PreviousAddress string      `json:"previous_address,omitempty"`
-	ModuleAddress   string      `json:"module_address,omitempty"`
-	Deposed         string      `json:"deposed,omitempty"`
-	Change          change      `json:"change"`
-	ActionReason    plan.Reason `json:"action_reason,omitempty"`
+	previousAddress string
+	deposed         string
+	change          change
+	actionReason    plan.Reason
 }
 
 type change struct {
-	Actions         []string        `json:"actions"`
-	Before          json.RawMessage `json:"before"`
-	After           json.RawMessage `json:"after,omitempty"`
-	AfterUnknown    json.RawMessage `json:"after_unknown"`
-	BeforeSensitive json.RawMessage `json:"before_sensitive"`
-	AfterSensitive  json.RawMessage `json:"after_sensitive"`
-	ReplacePaths    [][]any         `json:"replace_paths,omitempty"`
-	Importing       *importing      `json:"importing,omitempty"`
+	actions                         []string
+	before, after, afterUnknown     []byte
+	beforeSensitive, afterSensitive []byte
+	replacePaths                    [][]any
+	importing                       *importing
 }
 
 type importing struct {

@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math/big"
@@ -37,6 +38,11 @@ func spreadOf(value cty.Value) *spread {
 	out := &spread{}
 	out.add(value)
 	return out
+}
+
+func (s spread) clone() *spread {
+	s.known, s.unknown, s.sensitive = bytes.Clone(s.known), bytes.Clone(s.unknown), bytes.Clone(s.sensitive)
+	return &s
 }
 
 // add writes a value. Its results say whether each flag is worth a member of an object: false is not.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -20,37 +21,41 @@ import (
 
 // Write gives a plan's JSON on one line. It holds secrets in the clear, flagged as sensitive.
 func Write(p *plan.Plan) ([]byte, error) {
-	w := newWriter()
+	w, described := newWriter(), newWriter()
+	configuration := sync.OnceValue(func() []byte { return described.configuration(p) })
+	// A panic comes again where the result is asked for.
+	go func() {
+		defer func() { _ = recover() }()
+		configuration()
+	}()
 	document := planDocument{
-		FormatVersion:    planFormat,
-		TerraformVersion: cmp.Or(p.WriterVersion, language.Version),
-		Errored:          p.Errored,
-		Variables:        w.variables(p.Variables),
-		Checks:           checksOf(p.Checks),
-		Applyable:        p.HasChanges() && p.Complete() && !p.Preview,
-		Complete:         p.Complete() && len(p.Targets)+len(p.Excludes) == 0,
-		Planlens:         additionsOf(p),
+		terraformVersion: cmp.Or(p.WriterVersion, language.Version),
+		errored:          p.Errored,
+		variables:        w.variables(p.Variables),
+		configuration:    configuration,
+		checks:           checksOf(p.Checks),
+		applyable:        p.HasChanges() && p.Complete() && !p.Preview,
+		complete:         p.Complete() && len(p.Targets)+len(p.Excludes) == 0,
+		planlens:         additionsOf(p),
 	}
 	if !p.Timestamp.IsZero() {
-		document.Timestamp = p.Timestamp.UTC().Format(time.RFC3339)
+		document.timestamp = p.Timestamp.UTC().Format(time.RFC3339)
 	}
 	for _, drift := range p.Drift {
 		entry, _, _ := w.resourceChange(drift)
-		document.ResourceDrift = append(document.ResourceDrift, entry)
+		document.resourceDrift = append(document.resourceDrift, entry)
 	}
-	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p)
-	document.OutputChanges, document.PlannedValues.Outputs = w.outputChanges(p.Outputs)
+	document.resourceChanges, document.plannedValues.rootModule = w.resourceChanges(p)
+	document.outputChanges, document.plannedValues.outputs = w.outputChanges(p.Outputs)
 	if prior := priorOf(p); !prior.IsEmpty() {
 		for _, data := range p.Data {
 			w.decoded[objectKey{data.Addr.String(), ""}] = w.spread(data.Addr.String(), data.Value)
 		}
-		document.PriorState = w.state(prior)
-		document.PriorState.TerraformVersion = document.TerraformVersion
+		document.priorState = w.state(prior)
 	}
-	if p.Config != nil {
-		document.Configuration = w.configuration(p)
-	}
-	return w.finish(document)
+	var e encoder
+	e.plan(document)
+	return e.out, cmp.Or(w.err, described.err, e.err)
 }
 
 // priorOf gives the state as prior_state shows it. Terraform and OpenTofu put each output that is known
@@ -76,6 +81,7 @@ type writer struct {
 	// decoded holds the prior objects that the plan has read with their schemas.
 	decoded map[objectKey]*spread
 	decoder untyped.Decoder
+	scratch spread
 	err     error
 }
 
@@ -88,41 +94,34 @@ func (w *writer) fail(subject string, err error) {
 }
 
 func (w *writer) spread(subject string, value cty.Value) *spread {
-	out := spreadOf(value)
-	w.fail(subject, out.err)
-	return out
+	// Growing three new buffers for each value would take longer than to copy them out.
+	w.scratch = spread{known: w.scratch.known[:0], unknown: w.scratch.unknown[:0], sensitive: w.scratch.sensitive[:0]}
+	w.scratch.add(value)
+	w.fail(subject, w.scratch.err)
+	return w.scratch.clone()
 }
 
-func (w *writer) finish(document any) ([]byte, error) {
-	if w.err != nil {
-		return nil, w.err
-	}
-	return json.Marshal(document)
-}
-
-func (w *writer) variables(given map[string]cty.Value) map[string]variable {
-	variables := map[string]variable{}
+func (w *writer) variables(given map[string]cty.Value) map[string][]byte {
+	variables := map[string][]byte{}
 	for name, value := range given {
 		if !value.HasMarkDeep(marks.Ephemeral) {
-			variables[name] = variable{w.spread("var."+name, value).known}
+			variables[name] = w.spread("var."+name, value).known
 		}
 	}
 	return variables
 }
 
-func (w *writer) resourceChanges(p *plan.Plan) ([]resourceChange, *module) {
-	entries := make([]resourceChange, len(p.Changes))
+func (w *writer) resourceChanges(p *plan.Plan) ([]*resourceChange, *module) {
+	entries := make([]*resourceChange, len(p.Changes))
 	planned := newModuleTree()
 	for i, c := range p.Changes {
 		entry, before, after := w.resourceChange(c)
 		entries[i] = entry
 		if !c.Before.IsNull() {
-			w.decoded[objectKey{entry.Address, c.Deposed}] = before
+			w.decoded[objectKey{entry.address, c.Deposed}] = before
 		}
 		if c.Deposed == "" && c.Action != plan.Delete {
-			object := resourceOf(entry.instance, after)
-			object.SchemaVersion = schemaVersion(c, p.Prior)
-			planned.add(c.Addr.Module, object)
+			planned.add(&resource{instance: entry.instance, value: after, schemaVersion: schemaVersion(c, p.Prior)})
 		}
 	}
 	planned.sortResourcesAsText()
@@ -141,24 +140,22 @@ func schemaVersion(c *plan.Change, prior *state.State) int64 {
 	return 0
 }
 
-func (w *writer) resourceChange(c *plan.Change) (entry resourceChange, before, after *spread) {
-	entry = resourceChange{
-		instance:      instanceOf(c.Addr, c.Provider),
-		ModuleAddress: c.Addr.Module.String(),
-		Deposed:       c.Deposed,
-		ActionReason:  c.Reason,
-	}
+func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, after *spread) {
+	entry = &resourceChange{instance: instanceOf(c.Addr, c.Provider), deposed: c.Deposed, actionReason: c.Reason}
 	c.Load()
-	before, after = w.spread(entry.Address, c.Before), w.spread(entry.Address, c.After)
-	entry.Change = changeOf(c.Action, before, after, json.RawMessage("{}"))
-	entry.Change.ReplacePaths = pathsOf(c.ReplacePaths)
+	before = w.spread(entry.address, c.Before)
+	if after = before; c.Action != plan.NoOp || !c.After.RawEquals(c.Before) {
+		after = w.spread(entry.address, c.After)
+	}
+	entry.change = changeOf(c.Action, before, after, json.RawMessage("{}"))
+	entry.change.replacePaths = pathsOf(c.ReplacePaths)
 	if c.MovedFrom != nil {
-		entry.PreviousAddress = c.MovedFrom.String()
+		entry.previousAddress = c.MovedFrom.String()
 	}
 	if c.Import != nil {
-		entry.Change.Importing = &importing{ID: c.Import.ID}
+		entry.change.importing = &importing{ID: c.Import.ID}
 		if !c.Import.Identity.IsNull() {
-			entry.Change.Importing.Identity = w.spread(entry.Address, c.Import.Identity).known
+			entry.change.importing.Identity = w.spread(entry.address, c.Import.Identity).known
 		}
 	}
 	return entry, before, after
@@ -167,18 +164,18 @@ func (w *writer) resourceChange(c *plan.Change) (entry resourceChange, before, a
 // changeOf builds a change. allKnown is what after_unknown says when there is no unknown.
 func changeOf(action plan.Action, before, after *spread, allKnown json.RawMessage) change {
 	out := change{
-		Actions: []string{string(action)},
-		Before:  before.known, BeforeSensitive: before.sensitive,
-		AfterUnknown: allKnown, AfterSensitive: after.sensitive,
+		actions: []string{string(action)},
+		before:  before.known, beforeSensitive: before.sensitive,
+		afterUnknown: allKnown, afterSensitive: after.sensitive,
 	}
 	if action.IsReplace() {
-		out.Actions = strings.Split(string(action), "-")
+		out.actions = strings.Split(string(action), "-")
 	}
 	if after.hasUnknown {
-		out.AfterUnknown = after.unknown
+		out.afterUnknown = after.unknown
 	}
 	if !after.whollyUnknown() {
-		out.After = after.known
+		out.after = after.known
 	}
 	return out
 }
@@ -207,7 +204,7 @@ func (w *writer) outputChanges(outputs []*plan.OutputChange) (map[string]change,
 		entry := changeOf(o.Action, w.spread(subject, o.Before), after, jsonFalse)
 		// A value that is or was secret is flagged on both sides: the other one may well be the same.
 		sensitive := o.BeforeSensitive || o.AfterSensitive
-		entry.BeforeSensitive, entry.AfterSensitive = jsonBool(sensitive), jsonBool(sensitive)
+		entry.beforeSensitive, entry.afterSensitive = jsonBool(sensitive), jsonBool(sensitive)
 		changes[o.Name] = entry
 		if o.Action != plan.Delete {
 			ty := o.After.Type()

@@ -11,13 +11,16 @@ import (
 // WriteState gives what `show -json` prints for a state. It holds secrets in the clear.
 func WriteState(s *state.State) ([]byte, error) {
 	w := newWriter()
-	if s.IsEmpty() {
-		return w.finish(stateDocument{FormatVersion: stateFormat})
-	}
-	return w.finish(w.state(s))
+	var e encoder
+	e.state(s.WriterVersion, w.state(s))
+	return e.out, cmp.Or(w.err, e.err)
 }
 
-func (w *writer) state(s *state.State) *stateDocument {
+// state is nil for an empty one.
+func (w *writer) state(s *state.State) *values {
+	if s.IsEmpty() {
+		return nil
+	}
 	outputs := map[string]output{}
 	for name, stored := range s.Outputs {
 		subject := "output." + name
@@ -25,31 +28,20 @@ func (w *writer) state(s *state.State) *stateDocument {
 	}
 	tree := newModuleTree()
 	for _, object := range s.Objects() {
-		tree.add(object.Addr.Module, w.object(object))
+		tree.add(w.object(object))
 	}
-	return &stateDocument{FormatVersion: stateFormat, TerraformVersion: s.WriterVersion, Values: &values{outputs, tree.root()}}
+	return &values{outputs, tree.root()}
 }
 
-func (w *writer) object(object *state.Object) resource {
+func (w *writer) object(object *state.Object) *resource {
 	name := instanceOf(object.Addr, object.Provider)
-	value := w.decoded[objectKey{name.Address, object.Deposed}]
+	value := w.decoded[objectKey{name.address, object.Deposed}]
 	if value == nil {
 		stored, err := w.decoder.Stored(object)
-		w.fail(name.Address, err)
-		value = w.spread(name.Address, stored)
+		w.fail(name.address, err)
+		value = w.spread(name.address, stored)
 	}
-	out := resourceOf(name, value)
-	out.SchemaVersion, out.DependsOn = object.SchemaVersion, addresses(object.Dependencies)
-	out.Tainted, out.DeposedKey = object.Tainted, object.Deposed
-	return out
-}
-
-func resourceOf(name instance, value *spread) resource {
-	out := resource{instance: name, SensitiveValues: value.sensitive}
-	if string(value.known) != "null" && string(value.known) != "{}" {
-		out.Values = value.known
-	}
-	return out
+	return &resource{name, object.SchemaVersion, value, object.Dependencies, object.Tainted, object.Deposed}
 }
 
 // moduleTree gathers resources into nested modules, by the address of each module instance.
@@ -57,17 +49,17 @@ type moduleTree map[string]*module
 
 func newModuleTree() moduleTree { return moduleTree{"": {}} }
 
-func (t moduleTree) add(at addrs.ModuleInstance, entry resource) {
-	holder := t.find(at)
-	holder.Resources = append(holder.Resources, entry)
+func (t moduleTree) add(entry *resource) {
+	holder := t.find(entry.addr.Module)
+	holder.resources = append(holder.resources, entry)
 }
 
 func (t moduleTree) find(at addrs.ModuleInstance) *module {
 	address := at.String()
 	if t[address] == nil {
 		parent := t.find(at[:len(at)-1])
-		t[address] = &module{Address: address}
-		parent.ChildModules = append(parent.ChildModules, t[address])
+		t[address] = &module{address: address}
+		parent.childModules = append(parent.childModules, t[address])
 	}
 	return t[address]
 }
@@ -75,13 +67,13 @@ func (t moduleTree) find(at addrs.ModuleInstance) *module {
 // sortResourcesAsText gives the order of planned_values, where [10] comes before [2].
 func (t moduleTree) sortResourcesAsText() {
 	for _, m := range t {
-		slices.SortFunc(m.Resources, func(a, b resource) int { return cmp.Compare(a.Address, b.Address) })
+		slices.SortFunc(m.resources, func(a, b *resource) int { return cmp.Compare(a.address, b.address) })
 	}
 }
 
 func (t moduleTree) root() *module {
 	for _, m := range t {
-		slices.SortFunc(m.ChildModules, func(a, b *module) int { return cmp.Compare(a.Address, b.Address) })
+		slices.SortFunc(m.childModules, func(a, b *module) int { return cmp.Compare(a.address, b.address) })
 	}
 	return t[""]
 }

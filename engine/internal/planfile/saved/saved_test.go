@@ -116,7 +116,7 @@ func sample() *saved.Plan {
 
 var comparing = cmp.Options{
 	cmp.Comparer(cty.Value.RawEquals), cmp.Comparer(cty.Type.Equals), cmp.Comparer(cty.Path.Equals),
-	cmpopts.IgnoreUnexported(schema.Block{}), cmpopts.EquateEmpty(),
+	cmpopts.IgnoreUnexported(schema.Block{}, plan.Change{}), cmpopts.EquateEmpty(),
 	cmp.Transformer("json", func(s *state.State) string { return string(must(s.Marshal())) }),
 }
 

@@ -100,6 +100,7 @@ func (l *Library) Provider(needed provider.Requirement, own []*Pack, fallback pr
 	if pack == nil {
 		return fallback, nil
 	}
+	pack.preload(needed.Types)
 	config, err := pack.config()
 	if err != nil {
 		return fallback, unavailable(pack, "everything of "+needed.Addr.Short(), err)

@@ -78,31 +78,55 @@ func (p *Pack) missing(types []provider.TypeName) []string {
 	if p.files != nil {
 		return nil
 	}
+	return p.unloaded(types)
+}
+
+func (p *Pack) unloaded(types []provider.TypeName) []string {
 	names := []string{p.fileOf(configKey)}
 	for _, name := range types {
 		names = append(names, p.fileOf(format.Key(name)))
 	}
+	slices.Sort(names)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	return slices.DeleteFunc(names, func(name string) bool { return p.loaded[name] != nil })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return p.loaded[name] != nil })
+}
+
+// preload unpacks the built-in shards of some types on every core. One that fails is reported when it is used.
+func (p *Pack) preload(types []provider.TypeName) {
+	if p.files == nil {
+		return
+	}
+	var loading sync.WaitGroup
+	for _, name := range p.unloaded(types) {
+		loading.Go(func() {
+			if content, err := fs.ReadFile(p.files, name); err == nil {
+				_ = p.add(name, content)
+			}
+		})
+	}
+	loading.Wait()
 }
 
 func (p *Pack) add(name string, content []byte) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.keep(name, content)
+	file, err := p.unpack(name, content)
+	if err == nil {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.loaded[name] = file
+	}
+	return err
 }
 
-func (p *Pack) keep(name string, content []byte) error {
+func (p *Pack) unpack(name string, content []byte) (*format.File, error) {
 	file, err := format.Decode(content)
 	if errors.Is(err, format.ErrNotAPack) || (err == nil && !p.belongs(name, file)) {
 		err = errors.New("it holds something else")
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be used: %w", name, err)
+		return nil, fmt.Errorf("%s cannot be used: %w", name, err)
 	}
-	p.loaded[name] = file
-	return nil
+	return file, nil
 }
 
 // belongs is false for a file of another pack, or of another build that a cache has kept.
@@ -125,7 +149,7 @@ func (p *Pack) file(name string) (*format.File, error) {
 		}
 		content, err := fs.ReadFile(p.files, name)
 		if err == nil {
-			err = p.keep(name, content)
+			p.loaded[name], err = p.unpack(name, content)
 		}
 		if err != nil {
 			return nil, err

@@ -1,0 +1,113 @@
+// Measures what has been built against the tofu on PATH.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { brotliCompressSync, constants } from "node:zlib";
+import { engineFolder } from "../bundles.ts";
+import { copied, dropState, generated, hasState, type Input, shapes } from "./inputs.ts";
+import { Playground } from "./page.ts";
+import { type Command, peakMemory, time, timeOnce } from "./processes.ts";
+import { duration, heading, judged, row, speedUp } from "./report.ts";
+
+const {
+  values: { only },
+  positionals: [planlens = "", ...modules],
+} = parseArgs({ allowPositionals: true, options: { only: { type: "string", multiple: true } } });
+
+const shapeNames = Object.keys(shapes) as (keyof typeof shapes)[];
+const scratch = mkdtempSync(join(tmpdir(), "planlens-bench-"));
+const rootOf = (input: Input) => join(input.folder, input.root);
+const tofuPlan: Command = ["tofu", "plan", "-refresh=false", "-no-color"];
+const preview: Command = [planlens, "preview", "-json"];
+const applyFlags = ["apply", "-auto-approve", "-no-color"];
+
+async function compare(input: Input, playground: Playground): Promise<void> {
+  const theirs = time(tofuPlan, rootOf(input));
+  const native = time(preview, rootOf(input));
+  const { slightEdit, sweepingEdit, targets } = input;
+  const [slight, sweeping] = await playground.timeEdits(
+    input,
+    sweepingEdit ? [slightEdit, sweepingEdit] : [slightEdit],
+  );
+  row(
+    `${input.name}, ${hasState(input) ? "with a state" : "no state"}`,
+    duration(theirs),
+    `${targets.native}×`,
+    speedUp(native, theirs, targets.native),
+    `${targets.page}×`,
+    speedUp(slight, theirs, targets.page),
+    speedUp(sweeping, theirs, targets.page),
+  );
+}
+
+async function withPlayground(name: string, use: (playground: Playground) => Promise<void>): Promise<void> {
+  const playground = await Playground.start(join(scratch, `profile-${name}`));
+  await use(playground).finally(playground.close);
+}
+
+const parts: Record<string, () => Promise<void> | void> = {
+  plans: () =>
+    withPlayground("plans", async (playground) => {
+      heading("Plans", ["input", "tofu", "target", "native", "target", "page, slight edit", "page, sweeping edit"]);
+      const inputs = [
+        ...shapeNames.map((name) => generated(name, 1000, scratch)),
+        ...modules.map((module) => copied(module, scratch)),
+      ];
+      for (const input of inputs) {
+        timeOnce(["tofu", "get"], rootOf(input));
+        if (input.name in shapes) timeOnce([planlens, ...applyFlags], rootOf(input));
+        if (hasState(input)) await compare(input, playground);
+        dropState(input);
+        await compare(input, playground);
+      }
+    }),
+
+  async growth() {
+    heading("From 1,000 to 10,000 instances, natively: at most 12 times, and 500 MB", ["input", "time", "memory"]);
+    for (const name of shapeNames) {
+      const inputs = [1000, 10_000].map((instances) => generated(name, instances, join(scratch, "growth")));
+      for (const label of ["no state", "with a state"]) {
+        const [before = 0, after = 0] = inputs.map((input) => time(preview, input.folder));
+        const memory: number[] = [];
+        for (const input of inputs) memory.push(await peakMemory(preview, input.folder));
+        const [small = 0, large = 0] = memory;
+        row(
+          `${name}, ${label}`,
+          judged(`${duration(after)}: ${(after / before).toFixed(1)}×`, after <= 12 * before),
+          judged(`${large.toFixed(0)} MB: ${(large / small).toFixed(1)}×`, large <= 12 * small && large < 500),
+        );
+        for (const input of inputs) if (!hasState(input)) timeOnce([planlens, ...applyFlags], input.folder);
+      }
+    }
+  },
+
+  loading: () =>
+    withPlayground("loading", async (playground) => {
+      heading("Loading the page", ["what", "target", "measured"]);
+      const firstPlan = await playground.timeFirstPlan();
+      row("first plan, from cached files", "1 s", judged(duration(firstPlan), firstPlan < 1000));
+      const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
+      const size = brotliCompressSync(readFileSync(join(engineFolder, "planlens.wasm")), { params }).length / 1e6;
+      row("the engine, with brotli", "2.6 MB", judged(`${size.toFixed(2)} MB`, size <= 2.6));
+    }),
+
+  apply() {
+    heading("Apply", ["input", "tofu", "target", "native"]);
+    const [theirs = 0, ours] = ["tofu", planlens].map((program, index) =>
+      timeOnce([program, ...applyFlags], generated("wide", 1000, join(scratch, `apply-${index}`)).folder),
+    );
+    row("wide", duration(theirs), "5×", speedUp(ours, theirs, 5));
+  },
+};
+
+try {
+  console.log(`${cpus().length} cores of ${cpus()[0]?.model}`);
+  for (const name of only ?? Object.keys(parts)) {
+    const part = parts[name];
+    if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(parts).join(", ")}.`);
+    await part();
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}
