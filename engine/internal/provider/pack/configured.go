@@ -88,5 +88,5 @@ func (c *configured) Read(ctx context.Context, ty *provider.Type, request provid
 	if !stored.IsNull() && sameArguments(described.Root, stored, request.Config) && inferred.SamePlace(c.settings, request.Config, stored) {
 		return provider.Reading{Value: stored, From: provider.FromState}, nil
 	}
-	return provider.Reading{Value: ty.Schema.Unread(request.Config), From: provider.Unreadable}, nil
+	return provider.Reading{Value: unread(described.Root, ty.Schema.Unread(request.Config)), From: provider.Unreadable}, nil
 }

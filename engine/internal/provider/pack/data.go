@@ -22,6 +22,18 @@ func sameArguments(block *format.Block, stored, config cty.Value) bool {
 	return true
 }
 
+// unread also makes unknown the plain arguments that are left out, since a read may fill one in
+// though the schema does not call it computed.
+func unread(block *format.Block, result cty.Value) cty.Value {
+	attributes := result.AsValueMap()
+	for name, field := range block.Fields {
+		if field.Optional && field.Block == nil && field.Type.IsPrimitiveType() && attributes[name].IsNull() {
+			attributes[name] = cty.UnknownVal(field.Type)
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
+
 func sameArgument(name string, field *format.Field, old, written cty.Value) bool {
 	switch {
 	case !written.IsKnown():
