@@ -26,7 +26,7 @@ func (w *walk) argument(at *place, name string, site Site) (cty.Value, format.Ef
 	if w.same(field, old, value) {
 		return old, format.Ignored
 	}
-	effect := w.effectOf(field, w.trustedEffects(at, name, old), old, written)
+	effect := w.effectOf(field, w.trustedEffects(at, name), old, written)
 	switch {
 	case effect == format.Ignored:
 		return old, effect

@@ -9,15 +9,11 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 )
 
-// trustedEffects gives the effects of an argument, less each "ignored" that need not hold for a real
-// object. A provider also ignores what it cannot parse, and what a made-up object has no use for.
-func (w *walk) trustedEffects(at *place, name string, old cty.Value) format.Effects {
+// trustedEffects gives the effects of an argument. That an unknown is ignored does not hold if a real
+// plan would know it, nor if the provider could parse none of the probe's values and took all for the same.
+func (w *walk) trustedEffects(at *place, name string) format.Effects {
 	field := at.block.Fields[name]
 	effects := cmp.Or(w.exception(at, name).Effects, w.effects(at, field))
-	if effects == format.Always(format.Ignored) && len(field.Gates) == 0 && !format.IsBlank(old) && !at.isTimeouts() {
-		// If it were always ignored, it would not have got into the state.
-		return format.Always(format.NotLearned)
-	}
 	changed := format.Agreed(effects.Of(format.Raise), effects.Of(format.Lower))
 	if effects.Of(format.Obscure) == format.Ignored && (w.isDoubtful(at, name) || changed == format.NotLearned && field.Type != cty.Bool) {
 		return effects.With(format.Obscure, changed)
@@ -37,8 +33,6 @@ func (w *walk) isDoubtful(at *place, name string) bool {
 	top, _, _ := strings.Cut(at.key(name), ".")
 	return w.Doubts[top] != ""
 }
-
-func (p *place) isTimeouts() bool { return p.name == "timeouts" && p.outer.outer == nil }
 
 // ignoresEmpty reports whether a block is written with nothing but zero values, where the provider
 // takes that for none.

@@ -17,6 +17,8 @@ var aws = []Rule{
 	{"default tags", nil, defaultTags},
 	{"FIFO topics", types("sns_topic"), except("archive_policy content_based_deduplication fifo_throughput_scope", unlessLearned(format.Updates))},
 	{"container definitions", types("ecs_task_definition"), containerDefinitions},
+	{"job properties", types("batch_job_definition"), jobProperties},
+	{"lifecycle filter", types("s3_bucket_lifecycle_configuration"), except("rule.filter.prefix", predict.Exception{Same: filtersWithoutPrefix})},
 	{"hashed user data", types("instance spot_instance_request"), except("user_data", sameText(isHashOf))},
 	{"processor architecture", types("instance"), except("instance_type", replacesIf(changesArchitecture))},
 	{"no public address", types("instance"), noPublicAddress},
@@ -89,6 +91,12 @@ func isIgnoredTag(block cty.Value, key string) bool {
 func isHashOf(stored, written string) bool {
 	hash, _ := spelling.Store("sha1-decoded", written)
 	return stored == hash
+}
+
+// filtersWithoutPrefix knows that only a filter with nothing else in it gets the empty prefix.
+func filtersWithoutPrefix(site predict.Site) bool {
+	return site.Old.IsNull() && site.New.IsNull() && (len(elements(lookUp(site.Config, "and"))) > 0 || len(elements(lookUp(site.Config, "tag"))) > 0 ||
+		!lookUp(site.Config, "object_size_greater_than").IsNull() || !lookUp(site.Config, "object_size_less_than").IsNull())
 }
 
 var armInstance = regexp.MustCompile(`^(a1|[a-z]+\d+g[a-z]*|mac2[\w-]*|mac-m\w+)\.`)

@@ -31,6 +31,45 @@ func containerDefinitions(change *predict.Change) {
 	except("container_definitions", exception)(change)
 }
 
+// jobProperties compares the JSON of a Batch job, of which each change makes a new revision.
+func jobProperties(change *predict.Change) {
+	meaning := func(properties string) string {
+		return spelling.Rewrite(properties, func(document any) any { return withoutBatchDefaults(tidied("job", document, strings.ToLower)) })
+	}
+	exception := sameText(func(stored, written string) bool { return meaning(stored) == meaning(written) })
+	exception.Effects = format.Always(format.Updates)
+	for _, name := range []string{"container_properties", "ecs_properties", "node_properties"} {
+		except(name, exception)(change)
+		if written := lookUp(change.Config, name); !written.IsKnown() || meaning(text(written)) != meaning(text(lookUp(change.Prior, name))) {
+			change.Volatile = append(change.Volatile, "arn", "revision")
+		}
+	}
+}
+
+// withoutBatchDefaults drops, at every depth, what Batch fills in.
+func withoutBatchDefaults(part any) any {
+	switch part := part.(type) {
+	case map[string]any:
+		drop(part, map[string]any{"platformversion": "LATEST"})
+		for name, value := range part {
+			if withoutBatchDefaults(value) == nil {
+				delete(part, name)
+			}
+		}
+		if len(part) == 0 {
+			return nil
+		}
+	case []any:
+		for _, element := range part {
+			withoutBatchDefaults(element)
+		}
+		if len(part) == 0 {
+			return nil
+		}
+	}
+	return part
+}
+
 // freeForm reports whether the keys within a field are the user's rather than those of ECS.
 func freeForm(field string) bool { return field == "options" || strings.EqualFold(field, "dockerLabels") }
 
