@@ -94,6 +94,12 @@ func (b Body) Decode(spec Spec) (Content, hcl.Diagnostics) {
 func (b Body) split(spec Spec) (Content, Body, hcl.Diagnostics) {
 	all, diags := b.read(spec)
 	content, moreDiags := b.pick(all, spec)
+	for _, name := range spec.Required {
+		// Here no error about an unknown name will stand in for this one.
+		if content.Arguments[name] == nil && isMiswritten(name, all, spec) {
+			diags = append(diags, b.lacks(name)...)
+		}
+	}
 	rest := Body{Range: b.Range}
 	for _, layer := range b.layers {
 		layer.taken = spec
@@ -129,10 +135,14 @@ func (b Body) pick(all Content, spec Spec) (Content, hcl.Diagnostics) {
 	}
 	for _, name := range spec.Required {
 		if content.Arguments[name] == nil && !isMiswritten(name, all, spec) {
-			diags = append(diags, diag.Error(b.Range, "Missing required argument", "This block needs the argument %q.", name)...)
+			diags = append(diags, b.lacks(name)...)
 		}
 	}
 	return content, diags
+}
+
+func (b Body) lacks(name string) hcl.Diagnostics {
+	return diag.Error(b.Range, "Missing required argument", "This block needs the argument %q.", name)
 }
 
 // read merges the layers. JSON needs the spec to tell which of its members are blocks.

@@ -17,11 +17,12 @@ type Size struct {
 
 // These weights are relative times, as measured.
 const (
-	workPerStep     = 32
-	workPerElement  = 8
-	workPerType     = 4
-	workPerFraction = 512
-	bytesPerWork    = 32
+	workPerStep          = 32
+	workPerElement       = 8
+	workPerType          = 4
+	workPerFraction      = 512
+	bytesPerWork         = 32
+	squaredDigitsPerWork = 32
 	// hashesPerRound is for sets of objects, which cty sorts by their hashes whenever it walks one.
 	hashesPerRound = 3
 )
@@ -67,7 +68,7 @@ func (s *Size) add(value cty.Value, depth, visits int) error {
 		number := value.AsBigFloat()
 		digits := digitsOf(number)
 		if !number.IsInt() || digits > harmlessDigits {
-			s.work += visits * (workPerFraction + digits*digits/harmlessDigits)
+			s.work += visits * (workPerFraction + digits*digits/squaredDigitsPerWork)
 		}
 		return NumberDigits.Check(digits)
 	case value.CanIterateElements():

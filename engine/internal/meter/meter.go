@@ -75,9 +75,9 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 		made := c.copy(native)
 		made = m.watch(made, func(value cty.Value) error {
 			if c.builds {
-				return errors.Join(m.spend(c.cost/nodesPerStep), m.measure(value))
+				return errors.Join(m.spend(c.cost), m.measure(value))
 			}
-			return m.spend(c.cost / nodesPerStep)
+			return m.spend(c.cost)
 		})
 		copied, _ = m.copies.LoadOrStore(native, made)
 	}
@@ -130,8 +130,6 @@ const (
 	bytesPerStep       = 64
 	elementsPerStep    = 4
 	stepsPerExpression = 4
-	// nodesPerStep is for what stands outside any loop, and so is repeated only with its module or template.
-	nodesPerStep = 2
 )
 
 // measure holds a value to the limits, and pays for its size.

@@ -62,7 +62,7 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 }
 
 func (m *Meter) countCharacters(value cty.Value) error {
-	return m.spend(perBytes(16)([]cty.Value{value}))
+	return m.spend(perBytes(8)([]cty.Value{value}))
 }
 
 type pricedCall struct {

@@ -71,7 +71,9 @@ func withoutBatchDefaults(part any) any {
 }
 
 // freeForm reports whether the keys within a field are the user's rather than those of ECS.
-func freeForm(field string) bool { return field == "options" || strings.EqualFold(field, "dockerLabels") }
+func freeForm(field string) bool {
+	return field == "options" || strings.EqualFold(field, "dockerLabels")
+}
 
 func uncapitalized(name string) string { return strings.ToLower(name[:1]) + name[1:] }
 
