@@ -24,7 +24,7 @@ const pick = <T>(random: Random, choices: readonly T[]) => choices[random(choice
 const recorded = readFileSync(new URL("formats/link-1.txt", import.meta.url), "utf8").trim();
 const recordedZip = Buffer.from(recorded.slice(recorded.indexOf("=") + 1), "base64url");
 const segments = ["a", "a", "b", "..", ".", "", "main.tf", "é", "\\", ".git", "__proto__", "\0", manifestName];
-const jsonValues = [null, true, 1, "", "a/../..", [], [1, "a"], {}, { a: {} }, { toString: 1 }];
+const jsonValues: unknown[] = [null, true, 1, "", "a/../..", [], [1, "a"], {}, { a: {} }, { toString: 1 }];
 const edgeBytes = [0, 1, 0x7f, 0x80, 0xff];
 
 function makeZip(random: Random): Uint8Array {
