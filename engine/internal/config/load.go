@@ -130,7 +130,7 @@ func (l *loader) module(dir string) (*Module, error) {
 	if len(files) < len(names) || slices.ContainsFunc(files, func(file *parsedFile) bool { return file.body == nil }) {
 		return nil, nil
 	}
-	if l.budget.Failure() != nil {
+	if l.budget.Failure().HasErrors() {
 		return nil, nil
 	}
 	decoded := l.parser.module(dir, files)

@@ -46,7 +46,11 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 		switch {
 		case name == "convert" && i == 1:
 			// A type is read and not evaluated, but for its defaults.
-			call.Args[0] = c.watch(call.Args[0], func(cty.Value) error { c.CheckType(arg); return nil })
+			call.Args[0] = c.watch(call.Args[0], func(cty.Value) error {
+				// The meter keeps its failure.
+				_ = c.CheckType(arg)
+				return nil
+			})
 		case name == "length":
 			call.Args[i] = c.watch(c.copy(arg), c.countCharacters)
 		case slices.Contains(indexing, name) && i == 0:
