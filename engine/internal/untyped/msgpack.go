@@ -2,6 +2,7 @@ package untyped
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -80,6 +81,8 @@ func (u *Unpacker) checkValue(depth int) error {
 		return err
 	case depth > limits.ValueDepth.Max:
 		return errTooDeep
+	case claimsTooMuch(u.rest()):
+		return io.ErrUnexpectedEOF
 	case isArray(code):
 		children, err = u.tokens.DecodeArrayLen()
 	case isMap(code):
@@ -97,6 +100,15 @@ func (u *Unpacker) checkValue(depth int) error {
 		err = u.checkValue(depth + 1)
 	}
 	return err
+}
+
+// claimsTooMuch is true of bytes that say they are longer than all that is left. The library would set
+// aside room for them, up to 4 GB, before it reads any.
+func claimsTooMuch(rest []byte) bool {
+	const header = 5
+	code := rest[0]
+	hasLongLength := code == msgpcode.Bin32 || code == msgpcode.Str32 || code == msgpcode.Ext32
+	return hasLongLength && len(rest) >= header && int(binary.BigEndian.Uint32(rest[1:])) > len(rest)-header
 }
 
 func isArray(code byte) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -27,6 +28,9 @@ type decoder struct {
 }
 
 func decodePlan(planJSON []byte) (*Plan, error) {
+	if _, err := limits.CheckJSON(planJSON); err != nil {
+		return nil, err
+	}
 	var in document
 	if err := json.Unmarshal(planJSON, &in); err != nil {
 		return nil, err
