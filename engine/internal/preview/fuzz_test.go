@@ -108,6 +108,9 @@ func FuzzPreview(f *testing.F) {
 	addScenarios(f)
 	var previewer preview.Previewer
 	f.Fuzz(func(t *testing.T, archive, stored, edits []byte) {
+		if bytes.Contains(archive, []byte("-- --")) {
+			t.Skip("txtar panics on this line")
+		}
 		given := files{}
 		for _, file := range txtar.Parse(withValuesReplaced(archive, edits)).Files {
 			given[file.Name] = file.Data
