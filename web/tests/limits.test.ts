@@ -6,7 +6,8 @@ const harmless = { "main.tf": 'output "a" { value = [for a in range(3) : a] }' }
 
 // Each of these takes seconds to use up a budget, and counts in a worker as it does in Go. The benchmark runs them.
 const isSlow = ({ name, limit = "" }) =>
-  name !== "nested-loops" && /^(loops-|a-template-in-the-state)|the work of|in all arguments/.test(name + limit);
+  !["nested-loops", "a-string-doubled"].includes(name) &&
+  (name.startsWith("loops-") || /the work of|the elements in all/.test(limit));
 
 test("an input that would explode meets a limit, and the next preview works", async ({ page, site }) => {
   const { preview } = await engineIn(page, site);
