@@ -35,6 +35,7 @@ var aws = []Rule{
 	{"listener actions", types("lb_listener alb_listener lb_listener_rule alb_listener_rule"), listenerActions},
 	{"listener protocol", types("lb_listener alb_listener"), listenerProtocol},
 	{"client addresses", types("lb_target_group alb_target_group"), except("preserve_client_ip", unlessLearned(format.Updates))},
+	{"function targets", types("lb_target_group alb_target_group"), functionTargets},
 	{"template flags", types("launch_template"), except("block_device_mappings* network_interfaces* ebs_optimized", unlessLearned(format.Updates))},
 	{"state machine definition", types("sfn_state_machine"), except("definition", unlessLearned(format.Updates))},
 	{"stream mode", types("kinesis_stream"), except("stream_mode_details*", unlessLearned(format.Updates))},

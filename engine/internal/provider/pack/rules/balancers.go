@@ -41,6 +41,13 @@ func keepsSubnet(old, written cty.Value) bool {
 	return true
 }
 
+// functionTargets is for a group of Lambda functions, which is in no network.
+func functionTargets(change *predict.Change) {
+	if text(lookUp(change.Config, "target_type")) == "lambda" {
+		except("port vpc_id", predict.Exception{Effects: format.Always(format.Ignored)})(change)
+	}
+}
+
 // listenerActions covers the blocks that count only under one type of action, none of which replaces.
 func listenerActions(change *predict.Change) {
 	except("default_action* action*", unlessLearned(format.Updates))(change)
