@@ -92,6 +92,14 @@ const parts: Record<string, () => Promise<void> | void> = {
       row("the engine, with brotli", "2.6 MB", judged(`${size.toFixed(2)} MB`, size <= 2.6));
     }),
 
+  memory: () =>
+    withPlayground("memory", async (playground) => {
+      heading("The worker's memory", ["input", "after 100 edits", "after 1,000"]);
+      const sizes = await playground.watchMemory(generated("modules", 100, scratch), shapes.modules.sweepingEdit);
+      const [early = 0, late = 0] = [sizes[0], sizes.at(-1)];
+      row("modules, 100 instances", `${early.toFixed(0)} MB`, judged(`${late.toFixed(0)} MB`, late <= 1.1 * early));
+    }),
+
   apply() {
     heading("Apply", ["input", "tofu", "target", "native"]);
     const [theirs = 0, ours] = ["tofu", planlens].map((program, index) =>

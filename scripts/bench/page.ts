@@ -38,7 +38,7 @@ function watchPlans(): void {
 async function painted(page: Page, act: () => Promise<unknown>): Promise<number> {
   const before = await page.evaluate(() => window.timing?.paintedAt.length ?? 0);
   await act();
-  await page.waitForFunction((count) => window.timing.paintedAt.length > count, before, { polling: 50 });
+  await page.waitForFunction((count) => window.timing.paintedAt.length > count, before, { polling: 20 });
   return page.evaluate((index) => window.timing.paintedAt[index] ?? Number.NaN, before);
 }
 
@@ -89,6 +89,27 @@ export class Playground {
     await page.close();
     return medians;
   }
+
+  /** Gives the megabytes of the worker's memory after each hundred of a thousand edits. */
+  async watchMemory(input: Input, edit: Edit): Promise<number[]> {
+    const page = await this.#context.newPage();
+    await painted(page, () => page.goto(this.#url));
+    await open(page, input);
+    await goTo(page, edit);
+    const [worker] = page.workers();
+    await worker?.evaluate(`{
+      const resume = Go.prototype._resume;
+      Go.prototype._resume = function () { globalThis.memory = this._inst.exports.mem; resume.call(this); };
+    }`);
+    const [digits, sizes] = [otherDigits(edit), [] as number[]];
+    for (let count = 1; count <= 1000; count++) {
+      await page.keyboard.press("Shift+ArrowLeft");
+      await painted(page, () => page.keyboard.press(digits[count % digits.length] ?? ""));
+      if (count % 100 === 0) sizes.push(Number(await worker?.evaluate("memory.buffer.byteLength / 1e6")));
+    }
+    await page.close();
+    return sizes;
+  }
 }
 
 async function open(page: Page, { folder, root }: Input): Promise<void> {
@@ -103,20 +124,25 @@ async function open(page: Page, { folder, root }: Input): Promise<void> {
   if (root !== "." && (await chosen.inputValue()) !== root) await painted(page, () => chosen.selectOption(root));
 }
 
-/** A typist's pause between two keys. */
-const keyInterval = 250;
-
-async function timeEdit(page: Page, { file, endingIn }: Edit): Promise<number> {
+/** Puts the cursor where an edit is made. */
+async function goTo(page: Page, { file, endingIn }: Edit): Promise<void> {
   await page.getByRole("navigation", { name: "Files" }).getByTitle(file, { exact: true }).click();
   await page.getByRole("textbox", { name: `Contents of ${file}` }).click();
   await page.keyboard.press("ControlOrMeta+f");
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.type(endingIn);
   for (const key of ["Enter", "Escape", "ArrowRight"]) await page.keyboard.press(key);
+}
 
+const otherDigits = ({ endingIn }: Edit) => [..."0123456789"].filter((digit) => !endingIn.endsWith(digit));
+
+/** A typist's pause between two keys. */
+const keyInterval = 250;
+
+async function timeEdit(page: Page, edit: Edit): Promise<number> {
+  await goTo(page, edit);
   const samples: number[] = [];
-  // No value comes twice, so that nothing is found already worked out.
-  for (const digit of [..."0123456789"].filter((digit) => !endingIn.endsWith(digit))) {
+  for (const digit of otherDigits(edit)) {
     await page.keyboard.press("Shift+ArrowLeft");
     await page.waitForTimeout(keyInterval);
     const paintedAt = await painted(page, () => page.keyboard.press(digit));

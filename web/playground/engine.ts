@@ -15,6 +15,11 @@ function connect(): Promise<Connection> {
   return opening;
 }
 
+/** Lets the engine load while the page is drawn. The first call reports a failure. */
+export function preload(): void {
+  connect().catch(() => {});
+}
+
 /** How many calls have been under way for long enough to say so, and to offer a way out. */
 export const slowCalls = signal(0);
 

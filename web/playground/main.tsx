@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { preload } from "./engine.ts";
 import { prepareForOffline } from "./offline.ts";
 import { App } from "./panes/app.tsx";
 import { startPersistence } from "./persistence.ts";
@@ -7,6 +8,7 @@ import { latest, startPlanner } from "./planner.ts";
 import { followServedFolder, isServed } from "./served.ts";
 import "./styles/index.css";
 
+preload();
 await startPersistence();
 if (isServed) await followServedFolder();
 startPlanner();

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -35,8 +36,8 @@ type Text struct {
 	Within  []addrs.Key
 	IsExact bool
 	Value   document.Value
-	// Shown has a token for each part that is unknown or secret.
-	Shown string
+	// Shown renders it, with a token for each part that is unknown or secret.
+	Shown func() string
 }
 
 // MayLeak reports whether values that carry no mark may still be made from secrets.
@@ -92,13 +93,13 @@ func (e *Explainer) texts(subject Subject, name string, isWanted func(site) bool
 				leaf.within = leaf.within[:1]
 			}
 			if !value.HasItems() {
-				texts = append(texts, Text{subject, leaf.within, !leaf.inSet, value, e.render(leaf.site)})
+				texts = append(texts, Text{subject, leaf.within, !leaf.inSet, value, sync.OnceValue(func() string { return e.render(leaf.site) })})
 				return
 			}
 			// The items of a set cannot be told apart, so each is taken to be what makes it secret.
 			for item := range value.All() {
 				if !item.HasItems() && item.Kind != document.Null && !value.Sensitive && e.isSecret(leaf.site) {
-					texts = append(texts, Text{subject, leaf.within, false, item, e.Holes.Hide(item.Text)})
+					texts = append(texts, Text{subject, leaf.within, false, item, sync.OnceValue(func() string { return e.Holes.Hide(item.Text) })})
 				}
 			}
 		})

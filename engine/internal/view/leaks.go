@@ -14,7 +14,7 @@ func (g *gatherer) addLeaks() {
 	leaks := v.explainer().Leaks()
 	for _, leak := range leaks {
 		if _, known := g.secrets.StandIn(leak.Value.Text); leak.Value.Kind == document.String && !known {
-			g.secrets.AddStandIn(leak.Value.Text, leak.Shown)
+			g.secrets.AddStandIn(leak.Value.Text, leak.Shown())
 		}
 	}
 	olds := map[string]document.Value{}

@@ -180,7 +180,7 @@ func (v *View) unknownsIn(text string) []string {
 
 // configuredTexts finds, for a differ, the texts that the configuration gives a subject.
 func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Value) (string, bool) {
-	type index struct{ byPath, byValue map[string]string }
+	type index struct{ byPath, byValue map[string]func() string }
 	byArgument := map[string]index{}
 	return func(path []addrs.Key, planned document.Value) (string, bool) {
 		isUnknown := planned.Kind == document.Unknown
@@ -190,7 +190,7 @@ func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Va
 		name := argumentOf(of, path)
 		texts, ok := byArgument[name]
 		if !ok {
-			texts = index{map[string]string{}, map[string]string{}}
+			texts = index{map[string]func() string{}, map[string]func() string{}}
 			for _, text := range v.explainer().Texts(of, name) {
 				if text.Value.Kind != document.Unknown {
 					texts.byValue[text.Value.Text] = text.Shown
@@ -200,11 +200,14 @@ func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Va
 			}
 			byArgument[name] = texts
 		}
-		text, ok := texts.byValue[planned.Text]
+		shown := texts.byValue[planned.Text]
 		if isUnknown {
-			text, ok = texts.byPath[fmt.Sprint(path)]
+			shown = texts.byPath[fmt.Sprint(path)]
 		}
-		return text, ok
+		if shown == nil {
+			return "", false
+		}
+		return shown(), true
 	}
 }
 
