@@ -8,7 +8,7 @@ import (
 // inlineWidth is the most characters that a value on one line may take.
 const inlineWidth = 100
 
-// mostInline is more items than such a line can hold.
+// mostInline is more values than such a line can hold.
 const mostInline = inlineWidth/len("0, ") + 1
 
 // inliner draws one side of a node on one line, and stops when the line is full.

@@ -47,8 +47,10 @@ func Text(text string) Value { return Value{Kind: String, Text: text} }
 // FromCty converts a value. Ephemeral values count as sensitive.
 func FromCty(value cty.Value) Value { return FirstOf(value, math.MaxInt) }
 
-// FirstOf is FromCty, but keeps only so many items of the outermost collection.
-func FirstOf(value cty.Value, most int) Value {
+// FirstOf is FromCty, but leaves out all that follows so many values that are neither null nor collections.
+func FirstOf(value cty.Value, most int) Value { return fromCty(value, &most) }
+
+func fromCty(value cty.Value, left *int) Value {
 	if value == cty.NilVal {
 		return Value{}
 	}
@@ -66,16 +68,19 @@ func FirstOf(value cty.Value, most int) Value {
 		converted.Kind, converted.Text = Literal, strconv.FormatBool(value.True())
 	case value.CanIterateElements():
 		converted.Kind = collectionKind(ty)
-		converted.Items = make([]Value, 0, min(value.LengthInt(), most))
+		converted.Items = make([]Value, 0, min(value.LengthInt(), *left))
 		for key, item := range value.Elements() {
-			if len(converted.Items) == most {
+			if *left == 0 {
 				break
 			}
-			converted.Items = append(converted.Items, FromCty(item))
+			converted.Items = append(converted.Items, fromCty(item, left))
 			if converted.HasNames() {
 				converted.Names = append(converted.Names, key.AsString())
 			}
 		}
+	}
+	if converted.Kind != Null && !converted.HasItems() {
+		*left--
 	}
 	return converted
 }
