@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -79,7 +80,9 @@ func (t *searchTree) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	listed, err := t.folder.List(path.Join(t.base, name))
-	t.tried += 1 + len(listed)
+	// A deeper path is most likely a circle of links, and the system follows each of them for each entry.
+	const usualDepth = 16
+	t.tried += (1 + len(listed)) * max(1, 4*(strings.Count(name, "/")-usualDepth))
 	entries := make([]fs.DirEntry, len(listed))
 	for i, entry := range listed {
 		entries[i] = fs.FileInfoToDirEntry(entryInfo{entry})
