@@ -36,6 +36,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A test's few short strings need no builder.
+      - path: _test\.go
+        text: "^stringsbuilder:"
 
 formatters:
   enable:

@@ -3,16 +3,21 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath, goEnv, projectRoot, run, runPackage } from "./commands.ts";
 
-const golangciVersion = "2.15.0";
+const golangciVersion = "2.12.2";
 
-/** Gives the path of the pinned golangci-lint, building it on first use. */
+/** Gives the path of the pinned golangci-lint, installing it on first use. */
 export function installGolangci(): string {
   const folder = join(projectRoot, ".tools", `golangci-lint-${golangciVersion}`);
-  const program = join(folder, `golangci-lint${goEnv("GOEXE")}`);
-  if (!existsSync(program)) {
+  const program = join(folder, "bin", `golangci-lint${goEnv("GOEXE")}`);
+  if (existsSync(program)) return program;
+  const micromamba = findOnPath("micromamba");
+  if (micromamba) {
+    const channel = ["--override-channels", "--channel", "conda-forge"];
+    run(micromamba, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, `golangci-lint=${golangciVersion}`]);
+  } else {
     console.log("Building golangci-lint. This takes a few minutes, once.");
     run("go", ["install", `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`], {
-      GOBIN: folder,
+      GOBIN: join(folder, "bin"),
     });
   }
   return program;

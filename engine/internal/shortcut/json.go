@@ -129,7 +129,8 @@ func (d *decoder) members(ty cty.Type) (cty.Value, bool) {
 		if err != nil {
 			return cty.NilVal, false
 		}
-		name, inner := token.String(), cty.NilType
+		name := token.String()
+		var inner cty.Type
 		if ty.IsMapType() {
 			inner = ty.ElementType()
 		} else {

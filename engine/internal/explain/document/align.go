@@ -70,7 +70,7 @@ func longestRising(pairs []pair) []pair {
 		tops[pile] = i
 	}
 	run := make([]pair, len(tops))
-	for pile := len(tops) - 1; pile >= 0; pile-- {
+	for pile := range slices.Backward(tops) {
 		run[pile] = pairs[tops[pile]]
 		if pile > 0 {
 			tops[pile-1] = previous[tops[pile]]
