@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/shortcut"
@@ -29,7 +28,7 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	if err := limits.Comparisons.Check(limits.ComparisonsToConvert(value.Type(), want, false)); err != nil {
 		return cty.NilVal, err
 	}
-	return convert.Convert(value, want)
+	return limits.Convert(value, want)
 }
 
 func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
@@ -41,12 +40,7 @@ func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 			return cty.NilVal, err
 		}
 	}
-	if want == cty.Number {
-		if err := limits.CheckNumeral(knownText(value)); err != nil {
-			return cty.NilVal, err
-		}
-	}
-	converted, err := convert.Convert(value, want)
+	converted, err := limits.Convert(value, want)
 	if err != nil {
 		return cty.NilVal, err
 	}

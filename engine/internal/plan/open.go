@@ -2,8 +2,8 @@ package plan
 
 import (
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
@@ -43,7 +43,7 @@ func objectLike(created cty.Value, block *schema.Block, prior cty.Value) cty.Val
 			}
 			after = cty.TupleVal(objects)
 		case before.Type().IsPrimitiveType():
-			if converted, err := convert.Convert(after, before.Type()); err == nil {
+			if converted, err := limits.Convert(after, before.Type()); err == nil {
 				after = converted
 			}
 		}

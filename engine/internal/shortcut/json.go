@@ -13,15 +13,6 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-// Unmarshal is cty's json.Unmarshal. It reads JSON as cty writes it in one pass, and leaves all else to
-// the library, which converts it or words the error.
-func Unmarshal(raw []byte, ty cty.Type) (cty.Value, error) {
-	if value, ok := UnmarshalExact(raw, ty); ok {
-		return value, nil
-	}
-	return ctyjson.Unmarshal(raw, ty)
-}
-
 type decoder struct {
 	raw    []byte
 	source bytes.Buffer
@@ -33,7 +24,7 @@ type decoder struct {
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-// UnmarshalExact declines JSON that cty would not have written for the type.
+// UnmarshalExact is cty's json.Unmarshal in one pass. It declines JSON that cty would not have written for the type.
 func UnmarshalExact(raw []byte, ty cty.Type) (cty.Value, bool) {
 	d, _ := decoders.Get().(*decoder)
 	defer decoders.Put(d)

@@ -14,7 +14,6 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
-	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Text is a state file's bytes as UTF-8 with no byte order mark. Parse's diagnostics point into it.
@@ -96,7 +95,7 @@ func (o outputJSON) output() (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	value, err := shortcut.Unmarshal(o.Value, ty)
+	value, err := limits.Unmarshal(o.Value, ty)
 	return Output{value, o.Sensitive}, err
 }
 

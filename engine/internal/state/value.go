@@ -10,6 +10,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 )
 
@@ -51,7 +52,7 @@ func readStep(step stepJSON) (cty.PathStep, error) {
 		err := json.Unmarshal(step.Value, &name)
 		return cty.GetAttrStep{Name: name}, err
 	case stepIndex:
-		key, err := ctyjson.Unmarshal(step.Value, cty.DynamicPseudoType)
+		key, err := limits.Unmarshal(step.Value, cty.DynamicPseudoType)
 		return cty.IndexStep{Key: key}, err
 	}
 	return nil, fmt.Errorf("the step type %q is not known", step.Type)

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/shortcut"
@@ -48,7 +49,7 @@ func decode(block *schema.Block, stored *state.Object) (object, hcl.Diagnostics)
 		if members[name] == nil {
 			continue
 		}
-		value, err := shortcut.Unmarshal(members[name], ty)
+		value, err := limits.Unmarshal(members[name], ty)
 		if err != nil {
 			return nil, failure("Invalid object in the state", "The attribute %q of %s cannot be read: %v.", name, stored.Addr, err)
 		}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/schema"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
@@ -84,7 +84,7 @@ func Satisfies(stored, configured cty.Value) bool {
 }
 
 func primitiveSatisfies(stored, configured cty.Value) bool {
-	converted, err := convert.Convert(configured, stored.Type())
+	converted, err := limits.Convert(configured, stored.Type())
 	if err != nil {
 		// The old plugin SDK reads "" as a zero of any type.
 		return isZero(configured) && isZero(stored)
@@ -146,7 +146,7 @@ func sequenceSatisfies(stored []cty.Value, configured cty.Value) bool {
 	if !configured.IsWhollyKnown() || !couldBeSet(stored) {
 		return false
 	}
-	set, err := convert.Convert(configured, cty.Set(stored[0].Type()))
+	set, err := limits.Convert(configured, cty.Set(stored[0].Type()))
 	return err == nil && set.RawEquals(cty.SetVal(stored))
 }
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/schema"
@@ -154,7 +154,7 @@ func typed(raw cty.Value, ty cty.Type) (cty.Value, bool) {
 		}
 		return cty.ListVal(elements), true
 	}
-	value, err := convert.Convert(raw, ty)
+	value, err := limits.Convert(raw, ty)
 	return value, err == nil
 }
 
@@ -172,7 +172,7 @@ func unwrapped(raw cty.Value) cty.Value {
 	if err != nil {
 		return raw
 	}
-	if value, err := ctyjson.Unmarshal(encoded, cty.DynamicPseudoType); err == nil {
+	if value, err := limits.Unmarshal(encoded, cty.DynamicPseudoType); err == nil {
 		return value
 	}
 	return raw

@@ -77,6 +77,9 @@ func Decode(packed []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is cut short or damaged (%w)", err)
 	}
+	if _, err := limits.CheckJSON(text); err != nil {
+		return nil, err
+	}
 	var file File
 	// A field of the wrong type does not stop the decoder, so a later format still gives its version.
 	switch err := json.Unmarshal(text, &file); {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/schema"
 )
 
@@ -113,7 +114,7 @@ func (s storedField) resolve(earlier []*Block) (_ *Field, err error) {
 		field.Block = earlier[s.Block]
 	}
 	if err == nil && field.Default != nil {
-		_, err = ctyjson.Unmarshal(field.Default, field.ValueType())
+		_, err = limits.Unmarshal(field.Default, field.ValueType())
 	}
 	return &field, err
 }
@@ -123,6 +124,6 @@ func (f *Field) DefaultValue() (cty.Value, bool) {
 	if f.Default == nil {
 		return cty.NilVal, false
 	}
-	value, err := ctyjson.Unmarshal(f.Default, f.ValueType())
+	value, err := limits.Unmarshal(f.Default, f.ValueType())
 	return value, err == nil
 }
