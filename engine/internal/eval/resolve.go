@@ -109,7 +109,7 @@ func (w *walk) instance(instance *Instance, earlier past) (diags hcl.Diagnostics
 		w.record(w.Graph.declared[block.Node.module][symbol{kind: checkSymbol, name: block.Config.Check.Name}], instance.Scope.Module, nil, CheckFail, moreDiags[0].Summary)
 		moreDiags = asWarnings(moreDiags)
 	}
-	instance.Outcome, instance.Earlier = outcome, Outcome{}
+	instance.Outcome, instance.Earlier, instance.inner = outcome, Outcome{}, nil
 	if diags = append(diags, moreDiags...); diags.HasErrors() || len(block.Config.Postconditions) == 0 {
 		return diags
 	}

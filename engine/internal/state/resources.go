@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -99,6 +100,7 @@ func (r resourceReader) object(addr addrs.ResourceInstance, instance instanceJSO
 	if object.Provider, err = r.provider(instance.Provider); err != nil {
 		return nil, err
 	}
+	object.Dependencies = slices.Grow(object.Dependencies, len(instance.Dependencies))
 	for _, text := range instance.Dependencies {
 		dependency, err := r.dependency(text)
 		if err != nil {

@@ -25,10 +25,6 @@ func (e *encoder) separate() {
 // member starts one. Its value is written next.
 func (e *encoder) member(name string) *encoder {
 	e.separate()
-	if cap(e.out)-len(e.out) < 1<<10 {
-		// append would grow a large document by a quarter at a time.
-		e.out = slices.Grow(e.out, len(e.out)+1<<10)
-	}
 	e.out = append(appendString(e.out, name), ':')
 	return e
 }

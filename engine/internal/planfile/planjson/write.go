@@ -53,7 +53,8 @@ func Write(p *plan.Plan) ([]byte, error) {
 		}
 		document.priorState = w.state(prior)
 	}
-	var e encoder
+	// Each value stands about three times, among some names.
+	e := encoder{out: make([]byte, 0, 3*w.spreadBytes+1500*len(p.Changes))}
 	e.plan(document)
 	return e.out, cmp.Or(w.err, described.err, e.err)
 }
@@ -79,10 +80,11 @@ type objectKey struct{ address, deposed string }
 // writer keeps the first error, so that the document can be built in straight lines.
 type writer struct {
 	// decoded holds the prior objects that the plan has read with their schemas.
-	decoded map[objectKey]*spread
-	decoder untyped.Decoder
-	scratch spread
-	err     error
+	decoded     map[objectKey]*spread
+	decoder     untyped.Decoder
+	scratch     spread
+	spreadBytes int
+	err         error
 }
 
 func newWriter() *writer { return &writer{decoded: map[objectKey]*spread{}} }
@@ -98,6 +100,7 @@ func (w *writer) spread(subject string, value cty.Value) *spread {
 	w.scratch = spread{known: w.scratch.known[:0], unknown: w.scratch.unknown[:0], sensitive: w.scratch.sensitive[:0]}
 	w.scratch.add(value)
 	w.fail(subject, w.scratch.err)
+	w.spreadBytes += len(w.scratch.known) + len(w.scratch.sensitive)
 	return w.scratch.clone()
 }
 
