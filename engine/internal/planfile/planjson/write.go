@@ -184,6 +184,10 @@ func changeOf(action plan.Action, before, after *spread, allKnown json.RawMessag
 }
 
 func pathsOf(paths []cty.Path) [][]any {
+	// OpenTofu's order is that of cty's set, which is quadratic in the keys of one map.
+	if len(paths) > 1 && len(paths) < 100 {
+		paths = cty.NewPathSet(paths...).List()
+	}
 	var out [][]any
 	for _, path := range paths {
 		steps := make([]any, len(path))

@@ -122,3 +122,12 @@ func TestInfinityIsAnErrorThatNamesItsPlace(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestReplacePathsComeInOpenTofusOrder(t *testing.T) {
+	change := changeAt("local_file.a", plan.DeleteThenCreate, cty.EmptyObjectVal, cty.EmptyObjectVal)
+	change.ReplacePaths = []cty.Path{cty.GetAttrPath("content"), cty.GetAttrPath("filename")}
+	changes := string(written(t, &plan.Plan{Changes: []*plan.Change{change}})["resource_changes"])
+	if !strings.Contains(changes, `"replace_paths":[["filename"],["content"]]`) {
+		t.Error(changes)
+	}
+}
