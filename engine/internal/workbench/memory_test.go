@@ -8,6 +8,8 @@ import (
 
 func liveBytes() int {
 	var stats runtime.MemStats
+	// What is in a sync.Pool outlives one collection.
+	runtime.GC()
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return int(stats.HeapAlloc)
