@@ -8,6 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func collectionFunctions() map[string]builtin {
@@ -19,7 +21,7 @@ func collectionFunctions() map[string]builtin {
 		"alltrue":  returning(cty.Bool, bools, allTrue),
 		"anytrue":  returning(cty.Bool, bools, anyTrue),
 		"coalesce": define(function.Spec{VarParam: &candidates, Type: commonType, RefineResult: notNull, Impl: coalesce}),
-		"contains": from(stdlib.ContainsFunc).checking(soughtIsNotNull),
+		"contains": from(stdlib.ContainsFunc).shortcut(containsText).checking(soughtIsNotNull),
 		"distinct": from(stdlib.DistinctFunc).shortcut(distinctByHash),
 		"index":    returning(cty.Number, parameters{list, param("value", cty.DynamicPseudoType)}, indexOf),
 		"matchkeys": define(function.Spec{
@@ -27,6 +29,7 @@ func collectionFunctions() map[string]builtin {
 			Type:   matchKeysType, RefineResult: notNull, Impl: matchKeys,
 		}),
 		"one":       define(function.Spec{Params: parameters{list}, Type: oneType, Impl: one}),
+		"range":     from(stdlib.RangeFunc).shortcut(countUp),
 		"sum":       returning(cty.Number, parameters{list}, sum),
 		"transpose": returning(lists, parameters{param("values", lists)}, transpose),
 	}
@@ -87,6 +90,48 @@ func soughtIsNotNull(args []cty.Value) error {
 		return nullArgument(1)
 	}
 	return nil
+}
+
+// containsText walks a collection of strings once, where the library takes six walks.
+func containsText(args []cty.Value) (cty.Value, bool) {
+	if !shortcut.IsTextSearch(args[0], args[1]) {
+		return cty.NilVal, false
+	}
+	collection, _ := args[0].Unmark()
+	sought, _ := args[1].Unmark()
+	found, marked := cty.False, slices.Clone(args)
+	for element := range shortcut.Parts(collection) {
+		if element.IsMarked() {
+			marked = append(marked, element)
+			element, _ = element.Unmark()
+		}
+		switch {
+		case element.IsKnown():
+			if !element.IsNull() && element.AsString() == sought.AsString() {
+				found = cty.True
+			}
+		case found == cty.False && !sought.Equals(element).IsKnown():
+			found = cty.UnknownVal(cty.Bool).RefineNotNull()
+		}
+	}
+	return found.WithSameMarks(marked...), true
+}
+
+// countUp is range(n), for which the library spends most of its time on comparing numbers.
+func countUp(args []cty.Value) (cty.Value, bool) {
+	const longestRange = 1024
+	if len(args) != 1 || args[0].IsMarked() || !args[0].IsKnown() || args[0].IsNull() {
+		return cty.NilVal, false
+	}
+	count, err := toInt(args[0], 0)
+	if err != nil || count < 1 || count > longestRange {
+		return cty.NilVal, false
+	}
+	numbers := append(make([]cty.Value, 0, count), cty.Zero)
+	for number := 1; number < count; number++ {
+		numbers = append(numbers, cty.NumberIntVal(int64(number)))
+	}
+	return cty.ListVal(numbers), true
 }
 
 // distinctByHash takes linear time where the library compares every pair.

@@ -7,6 +7,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // indexingFunctions are called once for each instance on values that grow with the number of
@@ -21,19 +23,7 @@ func indexingFunctions() map[string]builtin {
 
 func nullArgument(index int) error { return function.NewArgErrorf(index, "argument must not be null") }
 
-func knownElement(args []cty.Value) (cty.Value, bool) {
-	list, isList := known(args[0])
-	number, isNumber := known(args[1])
-	if !isList || !isNumber || (!list.Type().IsListType() && !list.Type().IsTupleType()) {
-		return cty.NilVal, false
-	}
-	count := list.LengthInt()
-	index, err := toInt(number, 1)
-	if err != nil || count == 0 {
-		return cty.NilVal, false
-	}
-	return list.Index(cty.NumberIntVal(int64((index%count + count) % count))).WithSameMarks(args...), true
-}
+func knownElement(args []cty.Value) (cty.Value, bool) { return shortcut.Element(args[0], args[1]) }
 
 func length(args []cty.Value) (cty.Value, error) {
 	value, own := args[0].Unmark()

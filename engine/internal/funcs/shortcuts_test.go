@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 const rounds = 20_000
@@ -142,6 +143,42 @@ func TestListFunctionsAgreeWithTheLibrary(t *testing.T) {
 		agreeOnCall(t, "distinct", stdlib.DistinctFunc, list)
 		agreeOnCall(t, "element", stdlib.ElementFunc, list, m.value(cty.Number))
 		agreeOnCall(t, "setproduct", stdlib.SetProductFunc, list, m.value(cty.List(cty.String)))
+	}
+}
+
+func TestContainsAgreesWithTheLibrary(t *testing.T) {
+	m, taken := newMaker(), 0
+	for range rounds {
+		elements := make([]cty.Value, 1+m.IntN(4))
+		for i := range elements {
+			elements[i] = m.value(cty.String)
+			if m.IntN(8) == 0 {
+				elements[i] = cty.UnknownVal(cty.String).Refine().StringPrefixFull(pick(m, "a", "b")).NewValue()
+			}
+		}
+		collection, sought := cty.TupleVal(elements), m.value(cty.String)
+		if converted, err := convert.Convert(collection, pick(m, cty.List(cty.String), cty.Set(cty.String), collection.Type())); err == nil {
+			collection = converted
+		}
+		if _, ok := containsText([]cty.Value{collection, sought}); ok {
+			taken++
+		}
+		if !sought.IsNull() {
+			agreeOnCall(t, "contains", stdlib.ContainsFunc, collection, sought)
+		}
+	}
+	if taken < rounds/5 {
+		t.Errorf("only %d of %d searches took the shortcut", taken, rounds)
+	}
+}
+
+func TestRangeAgreesWithTheLibrary(t *testing.T) {
+	for _, end := range []string{"-2", "0", "1", "2.5", "7", "1024", "1025"} {
+		got, err := Call(selfContained()["range"], cty.MustParseNumberVal(end))
+		want, wantErr := stdlib.Range(cty.MustParseNumberVal(end))
+		if (err == nil) != (wantErr == nil) || !shortcut.Identical(got, want) {
+			t.Errorf("range(%s): got %#v, %v, want %#v, %v", end, got, err, want, wantErr)
+		}
 	}
 }
 

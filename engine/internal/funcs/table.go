@@ -88,7 +88,6 @@ func libraryFunctions() map[string]builtin {
 		"merge":           from(stdlib.MergeFunc),
 		"min":             from(stdlib.MinFunc),
 		"pow":             from(stdlib.PowFunc),
-		"range":           from(stdlib.RangeFunc),
 		"regex":           from(stdlib.RegexFunc),
 		"reverse":         from(stdlib.ReverseListFunc),
 		"setintersection": from(stdlib.SetIntersectionFunc),

@@ -19,12 +19,14 @@ type Size struct {
 const (
 	workPerStep          = 32
 	workPerElement       = 8
+	workPerName          = 4
 	workPerType          = 4
 	workPerFraction      = 512
 	bytesPerWork         = 32
 	squaredDigitsPerWork = 32
-	// hashesPerRound is for sets of objects, which cty sorts by their hashes whenever it walks one.
-	hashesPerRound = 3
+	// cty sorts a set whenever it walks one, and a set of objects by their hashes.
+	comparisonsPerRound = 2
+	hashesPerRound      = 4
 )
 
 // Steps is what it costs to walk the value once.
@@ -87,7 +89,7 @@ func (s *Size) addParts(value cty.Value, depth, visits int) error {
 		return err
 	}
 	if rounds := bits.Len(uint(length) >> 1); ty.IsSetType() && ty.ElementType().IsPrimitiveType() {
-		visits *= 1 + rounds/4
+		visits *= 1 + rounds*comparisonsPerRound
 	} else if ty.IsSetType() {
 		visits *= 1 + rounds*hashesPerRound
 		// The sorting comes before the first element, so its least cost is held to the limit beforehand.
@@ -96,7 +98,11 @@ func (s *Size) addParts(value cty.Value, depth, visits int) error {
 			return err
 		}
 	}
-	if err := s.addWork(visits * length * workPerElement); err != nil {
+	work := workPerElement
+	if ty.IsObjectType() || ty.IsMapType() {
+		work += workPerName
+	}
+	if err := s.addWork(visits * length * work); err != nil {
 		return err
 	}
 	for element := range shortcut.Parts(value) {

@@ -28,15 +28,18 @@ func evaluate(expr hclsyntax.Expression, context *hcl.EvalContext) *evaluated {
 
 func (e *evaluated) Value(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return e.value, e.diags }
 
+const walksPerCall = 4
+
 // weigh is measure for a value that cty is about to walk several times.
-func (m *Meter) weigh(value cty.Value) error {
-	const walks = 4
+func (m *Meter) weigh(value cty.Value) error { return m.payForWalks(value, walksPerCall) }
+
+// skim is measure for a value that is about to be walked once more.
+func (m *Meter) skim(value cty.Value) error { return m.payForWalks(value, 2) }
+
+func (m *Meter) payForWalks(value cty.Value, walks int) error {
 	size, err := limits.Measure(value)
 	return errors.Join(err, m.spend(walks*size.Steps()))
 }
-
-// indexing are the functions that take no longer for a larger collection.
-var indexing = []string{"element", "length", "lookup"}
 
 // withArguments copies a call's arguments. Most functions walk all of each.
 func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
@@ -52,9 +55,12 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 				return nil
 			})
 		case name == "length":
-			call.Args[i] = c.watch(c.copy(arg), c.countCharacters)
-		case slices.Contains(indexing, name) && i == 0:
-			call.Args[i] = c.copy(arg)
+			call.Args[i] = c.watch(c.copy(arg), c.count)
+		case name == "contains":
+			call.Args[i] = c.watch(c.copy(arg), c.skim)
+		case (name == "element" || name == "lookup") && i == 0:
+			// These take no longer for a larger collection.
+			call.Args[i] = c.watch(c.copy(arg), func(cty.Value) error { return nil })
 		default:
 			call.Args[i] = c.watch(c.copy(arg), c.weigh)
 		}
@@ -65,7 +71,11 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 	return call
 }
 
-func (m *Meter) countCharacters(value cty.Value) error {
+// count pays for a length. cty walks a set to see whether all of it is known.
+func (m *Meter) count(value cty.Value) error {
+	if value.Type().IsSetType() {
+		return m.skim(value)
+	}
 	return m.spend(perBytes(8)([]cty.Value{value}))
 }
 
@@ -106,10 +116,16 @@ type conditional struct {
 func (c *conditional) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	expr := *c.ConditionalExpr
 	ifTrue, ifFalse := evaluate(expr.TrueResult, context), evaluate(expr.FalseResult, context)
-	if c.meter.fails(c.meter.unify(ifTrue.value, ifFalse.value), c.Range()) {
+	condition := evaluate(expr.Condition, context)
+	err := c.meter.unify(ifTrue.value, ifFalse.value)
+	if err == nil && !condition.value.IsKnown() {
+		// hcl then looks for what both results have in common.
+		err = errors.Join(c.meter.skim(ifTrue.value), c.meter.skim(ifFalse.value))
+	}
+	if c.meter.fails(err, c.Range()) {
 		return cty.DynamicVal, nil
 	}
-	expr.TrueResult, expr.FalseResult = ifTrue, ifFalse
+	expr.Condition, expr.TrueResult, expr.FalseResult = condition, ifTrue, ifFalse
 	return expr.Value(context)
 }
 

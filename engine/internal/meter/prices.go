@@ -16,12 +16,12 @@ const comparisonsPerStep = 16
 // prices are the steps that a function takes beyond a walk of its arguments.
 var prices = map[string]func(args []cty.Value) int{
 	"base64gzip": perBytes(16), "csvdecode": perBytes(16), "jsondecode": perBytes(16), "yamldecode": perBytes(4), "yamlencode": perWalks(8),
-	"jsonencode": perWalks(2), "format": perWalks(2), "formatlist": perWalks(4), "templatestring": perBytes(16),
+	"jsonencode": perWalks(4), "format": perWalks(2), "formatlist": perWalks(4), "templatestring": perBytes(16),
 	"strrev": perBytes(16), "substr": perBytes(32), "split": perBytes(64), "trim": trimming,
 	"regex": matching(1, 0), "regexall": matching(1, 0), "replace": matching(0, 1),
 	"chunklist": collecting, "distinct": distinguishing, "tolist": collecting, "tomap": collecting, "toset": hashing, "convert": collecting,
 	"setintersection": combining, "setproduct": combining, "setsubtract": combining, "setunion": combining,
-	"coalesce": unifying, "concat": concatenating, "matchkeys": matchingKeys,
+	"coalesce": unifying, "contains": searching, "element": indexing, "concat": concatenating, "matchkeys": matchingKeys,
 }
 
 func textOf(args []cty.Value, index int) string {
@@ -43,6 +43,29 @@ func perWalks(walks int) func([]cty.Value) int {
 		size, _ := limits.Measure(cty.TupleVal(args))
 		return walks * size.Elements
 	}
+}
+
+// searching is for contains, which walks a collection of strings only once.
+func searching(args []cty.Value) int {
+	if len(args) != 2 || shortcut.IsTextSearch(args[0], args[1]) {
+		return 0
+	}
+	collection, _ := limits.Measure(args[0])
+	sought, _ := limits.Measure(args[1])
+	// Each comparison walks what is sought again.
+	return walksPerCall*collection.Steps() + lengthOf(args[0])*sought.Steps()
+}
+
+// indexing is for element, which walks its list unless it finds the element at once.
+func indexing(args []cty.Value) int {
+	if len(args) != 2 {
+		return 0
+	}
+	if _, ok := shortcut.Element(args[0], args[1]); ok {
+		return 0
+	}
+	list, _ := limits.Measure(args[0])
+	return walksPerCall * list.Steps()
 }
 
 // matching is for a regular expression, which at worst runs all of its program on each byte.
@@ -113,7 +136,8 @@ func combining(args []cty.Value) int {
 	for _, arg := range args {
 		elements += 1 + lengthOf(arg)
 	}
-	return hashing(args) + len(args)*elements
+	size, _ := limits.Measure(cty.TupleVal(args))
+	return hashing(args) + len(args)*elements + 2*size.Steps()
 }
 
 func unifying(args []cty.Value) int {
