@@ -22,14 +22,18 @@ const tofuPlan: Command = ["tofu", "plan", "-refresh=false", "-no-color"];
 const preview: Command = [planlens, "preview", "-json"];
 const applyFlags = ["apply", "-auto-approve", "-no-color"];
 
-async function compare(input: Input, playground: Playground): Promise<void> {
+/** Chromium runs only meanwhile, since it works in the background and would slow what else is timed. */
+async function withPlayground<T>(profile: string, use: (playground: Playground) => Promise<T>): Promise<T> {
+  const playground = await Playground.start(join(scratch, `profile-${profile}`));
+  return use(playground).finally(playground.close);
+}
+
+async function compare(input: Input): Promise<void> {
   const theirs = time(tofuPlan, rootOf(input));
   const native = time(preview, rootOf(input));
   const { slightEdit, sweepingEdit, targets } = input;
-  const [slight, sweeping] = await playground.timeEdits(
-    input,
-    sweepingEdit ? [slightEdit, sweepingEdit] : [slightEdit],
-  );
+  const edits = sweepingEdit ? [slightEdit, sweepingEdit] : [slightEdit];
+  const [slight, sweeping] = await withPlayground("plans", (playground) => playground.timeEdits(input, edits));
   row(
     `${input.name}, ${hasState(input) ? "with a state" : "no state"}`,
     duration(theirs),
@@ -41,27 +45,21 @@ async function compare(input: Input, playground: Playground): Promise<void> {
   );
 }
 
-async function withPlayground(name: string, use: (playground: Playground) => Promise<void>): Promise<void> {
-  const playground = await Playground.start(join(scratch, `profile-${name}`));
-  await use(playground).finally(playground.close);
-}
-
 const parts: Record<string, () => Promise<void> | void> = {
-  plans: () =>
-    withPlayground("plans", async (playground) => {
-      heading("Plans", ["input", "tofu", "target", "native", "target", "page, slight edit", "page, sweeping edit"]);
-      const inputs = [
-        ...shapeNames.map((name) => generated(name, 1000, scratch)),
-        ...modules.map((module) => copied(module, scratch)),
-      ];
-      for (const input of inputs) {
-        timeOnce(["tofu", "get"], rootOf(input));
-        if (input.name in shapes) timeOnce([planlens, ...applyFlags], rootOf(input));
-        if (hasState(input)) await compare(input, playground);
-        dropState(input);
-        await compare(input, playground);
-      }
-    }),
+  async plans() {
+    heading("Plans", ["input", "tofu", "target", "native", "target", "page, slight edit", "page, sweeping edit"]);
+    const inputs = [
+      ...shapeNames.map((name) => generated(name, 1000, scratch)),
+      ...modules.map((module) => copied(module, scratch)),
+    ];
+    for (const input of inputs) {
+      timeOnce(["tofu", "get"], rootOf(input));
+      if (input.name in shapes) timeOnce([planlens, ...applyFlags], rootOf(input));
+      if (hasState(input)) await compare(input);
+      dropState(input);
+      await compare(input);
+    }
+  },
 
   async growth() {
     heading("From 1,000 to 10,000 instances, natively: at most 12 times, and 500 MB", ["input", "time", "memory"]);
