@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -148,7 +149,7 @@ func convertArgument(value cty.Value, want cty.Type, index int) (cty.Value, erro
 
 // checkResult looks only at the outside of a result: its parts came through the same check.
 func checkResult(result cty.Value) error {
-	result, ok := known(result)
+	result, ok := shortcut.Known(result)
 	switch {
 	case !ok:
 		return nil
@@ -205,15 +206,9 @@ func argumentError(index int, err error) error {
 	return function.NewArgError(index, err)
 }
 
-// known gives a value without its own marks, if it is neither unknown nor null.
-func known(value cty.Value) (cty.Value, bool) {
-	plain, _ := value.Unmark()
-	return plain, plain.IsKnown() && !plain.IsNull()
-}
-
 // knownText gives the text of a string, or "" if it has none.
 func knownText(value cty.Value) string {
-	if plain, ok := known(value); ok && plain.Type() == cty.String {
+	if plain, ok := shortcut.Known(value); ok && plain.Type() == cty.String {
 		return plain.AsString()
 	}
 	return ""
@@ -221,7 +216,7 @@ func knownText(value cty.Value) string {
 
 // knownLength gives the number of elements in a value, or 0 if it has none.
 func knownLength(value cty.Value) int {
-	if plain, ok := known(value); ok && plain.CanIterateElements() {
+	if plain, ok := shortcut.Known(value); ok && plain.CanIterateElements() {
 		return plain.LengthInt()
 	}
 	return 0

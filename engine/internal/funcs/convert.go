@@ -32,7 +32,7 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 }
 
 func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
-	if plain, ok := known(value); ok && plain.Type() == cty.Number && want == cty.String {
+	if plain, ok := shortcut.Known(value); ok && plain.Type() == cty.Number && want == cty.String {
 		if text, ok := shortcut.IntegerText(value); ok {
 			return text, nil
 		}
@@ -50,7 +50,7 @@ func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 // convertParts converts a tuple or object part by part. It declines all else, and any error: the
 // library then decides, and words it.
 func convertParts(value cty.Value, want cty.Type) (cty.Value, bool) {
-	plain, ok := known(value)
+	plain, ok := shortcut.Known(value)
 	have := plain.Type()
 	switch {
 	case !ok:
@@ -75,7 +75,7 @@ func convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	have := part.Type()
-	if _, ok := known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !have.Equals(want) && knownLength(part) > 0 {
+	if _, ok := shortcut.Known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !have.Equals(want) && knownLength(part) > 0 {
 		return convertParts(part, want)
 	}
 	converted, err := Convert(part, want)

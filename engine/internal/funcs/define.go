@@ -5,6 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Short ways to declare a function. What a parameter does not allow, cty handles: a null is an
@@ -64,8 +66,8 @@ func toBigInt(number cty.Value, index int) (*big.Int, error) {
 }
 
 func toInt(number cty.Value, index int) (int, error) {
-	whole, accuracy := number.AsBigFloat().Int64()
-	if accuracy != big.Exact || !number.AsBigFloat().IsInt() {
+	whole, ok := shortcut.Int64(number)
+	if !ok {
 		return 0, function.NewArgErrorf(index, "it must be a whole number that fits in 64 bits")
 	}
 	return int(whole), nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // renderer holds templatefile and templatestring as they are at one depth of nesting.
@@ -117,7 +118,7 @@ func (r *renderer) render(template *Template, vars cty.Value) (cty.Value, error)
 // TemplateVariables turns the second argument of templatefile into variables, each with the marks of
 // the whole.
 func TemplateVariables(vars cty.Value) (map[string]cty.Value, error) {
-	plain, ok := known(vars)
+	plain, ok := shortcut.Known(vars)
 	if ty := plain.Type(); !ok || (!ty.IsMapType() && !ty.IsObjectType()) {
 		return nil, errors.New("it must be a map or an object")
 	}

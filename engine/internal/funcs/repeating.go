@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // repeatingFunctions can give far more than they are given, so the size of the result is checked
@@ -100,7 +101,7 @@ func checkFormatList(args []cty.Value) error {
 }
 
 func checkIndent(args []cty.Value) error {
-	number, ok := known(args[0])
+	number, ok := shortcut.Known(args[0])
 	if !ok || !args[1].IsKnown() {
 		return nil
 	}
@@ -117,7 +118,7 @@ func checkIndent(args []cty.Value) error {
 func checkJoin(args []cty.Value) error {
 	separator, size := len(knownText(args[0])), 0
 	for _, arg := range args[1:] {
-		if list, ok := known(arg); ok {
+		if list, ok := shortcut.Known(arg); ok {
 			for _, element := range list.Elements() {
 				size += separator + len(knownText(element))
 			}

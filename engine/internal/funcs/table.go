@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -114,7 +115,7 @@ func libraryFunctions() map[string]builtin {
 // wholeNumber refuses a fraction, which newer releases of the library accept and OpenTofu does not.
 func wholeNumber(index int) func([]cty.Value) error {
 	return func(args []cty.Value) error {
-		number, ok := known(args[index])
+		number, ok := shortcut.Known(args[index])
 		if !ok {
 			return nil
 		}

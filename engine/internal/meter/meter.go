@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // maxDiagnostics keeps a fault in a loop from being reported for each of its turns.
@@ -133,14 +134,11 @@ const (
 )
 
 // measure holds a value to the limits, and pays for its size.
-func (m *Meter) measure(value cty.Value) error {
-	size, err := limits.Measure(value)
-	return errors.Join(err, m.spend(size.Steps()))
-}
+func (m *Meter) measure(value cty.Value) error { return m.payForWalks(value, 1) }
 
 // produce pays for a value that has just been made, without looking inside its elements.
 func (m *Meter) produce(value cty.Value) error {
-	if plain, _ := value.Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() {
+	if plain, ok := shortcut.Known(value); ok && plain.Type() == cty.String {
 		return m.spend(len(plain.AsString()) / bytesPerStep)
 	}
 	if value.Type() == cty.Number {
@@ -150,8 +148,8 @@ func (m *Meter) produce(value cty.Value) error {
 }
 
 func lengthOf(value cty.Value) int {
-	if value, _ = value.Unmark(); value.IsKnown() && !value.IsNull() && value.CanIterateElements() {
-		return value.LengthInt()
+	if plain, ok := shortcut.Known(value); ok && plain.CanIterateElements() {
+		return plain.LengthInt()
 	}
 	return 0
 }

@@ -41,14 +41,18 @@ func (m *Meter) payForWalks(value cty.Value, walks int) error {
 	return errors.Join(err, m.spend(walks*size.Steps()))
 }
 
+// isType reports whether an argument is a type, which is read and not evaluated, but for its defaults.
+func isType(call *hclsyntax.FunctionCallExpr, index int) bool {
+	return index == 1 && strings.TrimPrefix(call.Name, "core::") == "convert"
+}
+
 // withArguments copies a call's arguments. Most functions walk all of each.
 func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	name := strings.TrimPrefix(call.Name, "core::")
 	call.Args = slices.Clone(call.Args)
 	for i, arg := range call.Args {
 		switch {
-		case name == "convert" && i == 1:
-			// A type is read and not evaluated, but for its defaults.
+		case isType(call, i):
 			call.Args[0] = c.watch(call.Args[0], func(cty.Value) error {
 				// The meter keeps its failure.
 				_ = c.CheckType(arg)
@@ -60,7 +64,7 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 			call.Args[i] = c.watch(c.copy(arg), c.skim)
 		case (name == "element" || name == "lookup") && i == 0:
 			// These take no longer for a larger collection.
-			call.Args[i] = c.watch(c.copy(arg), func(cty.Value) error { return nil })
+			call.Args[i] = c.copy(arg)
 		default:
 			call.Args[i] = c.watch(c.copy(arg), c.weigh)
 		}
@@ -90,7 +94,7 @@ func (p *pricedCall) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics
 	call.Args = slices.Clone(call.Args)
 	args := make([]cty.Value, 0, len(call.Args))
 	for i, arg := range call.Args {
-		if _, isEvaluated := arg.(*watched); !isEvaluated {
+		if isType(&call, i) {
 			continue
 		}
 		operand := evaluate(arg, context)

@@ -26,7 +26,7 @@ var prices = map[string]func(args []cty.Value) int{
 
 func textOf(args []cty.Value, index int) string {
 	if index < len(args) {
-		if plain, _ := args[index].Unmark(); plain.Type() == cty.String && plain.IsKnown() && !plain.IsNull() {
+		if plain, ok := shortcut.Known(args[index]); ok && plain.Type() == cty.String {
 			return plain.AsString()
 		}
 	}

@@ -1,7 +1,6 @@
 package shortcut
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -9,14 +8,14 @@ import (
 
 // Element is the function of that name, for a known list or tuple and a whole number. It declines all else.
 func Element(list, index cty.Value) (cty.Value, bool) {
-	elements, _ := list.Unmark()
-	number, _ := index.Unmark()
+	elements, hasElements := Known(list)
+	number, hasNumber := Known(index)
 	isSequence := elements.Type().IsListType() || elements.Type().IsTupleType()
-	if !isSequence || !hasValue(elements) || elements.LengthInt() == 0 || number.Type() != cty.Number || !hasValue(number) {
+	if !isSequence || !hasElements || elements.LengthInt() == 0 || number.Type() != cty.Number || !hasNumber {
 		return cty.NilVal, false
 	}
-	whole, accuracy := number.AsBigFloat().Int64()
-	if accuracy != big.Exact || !number.AsBigFloat().IsInt() {
+	whole, ok := Int64(number)
+	if !ok {
 		return cty.NilVal, false
 	}
 	count := int64(elements.LengthInt())
@@ -25,7 +24,9 @@ func Element(list, index cty.Value) (cty.Value, bool) {
 
 // IsTextSearch reports whether a known string is sought in a known list, set or tuple of strings.
 func IsTextSearch(collection, sought cty.Value) bool {
-	if sought.Type() != cty.String || !hasValue(sought) || !hasValue(collection) {
+	_, hasElements := Known(collection)
+	_, hasText := Known(sought)
+	if sought.Type() != cty.String || !hasText || !hasElements {
 		return false
 	}
 	ty := collection.Type()
@@ -34,5 +35,3 @@ func IsTextSearch(collection, sought cty.Value) bool {
 	}
 	return (ty.IsListType() || ty.IsSetType()) && ty.ElementType() == cty.String
 }
-
-func hasValue(value cty.Value) bool { return value.IsKnown() && !value.IsNull() }
