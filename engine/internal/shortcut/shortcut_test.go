@@ -3,6 +3,8 @@ package shortcut
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -86,6 +88,16 @@ func TestWalksAgreeWithTheLibrary(t *testing.T) {
 		if plain, _ := value.Unmark(); plain.Type().IsObjectType() && plain.IsKnown() && !plain.IsNull() && !cty.ObjectVal(Attributes(plain)).RawEquals(plain) {
 			t.Fatalf("the attributes of %#v are %#v", plain, Attributes(plain))
 		}
+	}
+}
+
+func TestPartsOfALongList(t *testing.T) {
+	elements := make([]cty.Value, (len(positionPages)+1)*positionsPerPage)
+	for i := range elements {
+		elements[i] = cty.StringVal(strconv.Itoa(i))
+	}
+	if got := slices.Collect(Parts(cty.ListVal(elements))); !slices.Equal(got, elements) {
+		t.Errorf("its %d parts are not the %d elements", len(got), len(elements))
 	}
 }
 

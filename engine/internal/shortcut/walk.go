@@ -20,6 +20,12 @@ func Parts(value cty.Value) iter.Seq[cty.Value] {
 					return
 				}
 			}
+		case ty.IsListType() || ty.IsTupleType():
+			for i := range value.LengthInt() {
+				if !yield(value.Index(position(i))) {
+					return
+				}
+			}
 		case value.CanIterateElements() && value.LengthInt() > 0:
 			for elements := value.ElementIterator(); elements.Next(); {
 				if _, element := elements.Element(); !yield(element) {
