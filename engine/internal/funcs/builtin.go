@@ -205,19 +205,3 @@ func argumentError(index int, err error) error {
 	}
 	return function.NewArgError(index, err)
 }
-
-// knownText gives the text of a string, or "" if it has none.
-func knownText(value cty.Value) string {
-	if plain, ok := shortcut.Known(value); ok && plain.Type() == cty.String {
-		return plain.AsString()
-	}
-	return ""
-}
-
-// knownLength gives the number of elements in a value, or 0 if it has none.
-func knownLength(value cty.Value) int {
-	if plain, ok := shortcut.Known(value); ok && plain.CanIterateElements() {
-		return plain.LengthInt()
-	}
-	return 0
-}

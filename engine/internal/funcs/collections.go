@@ -99,6 +99,9 @@ func containsText(args []cty.Value) (cty.Value, bool) {
 	}
 	collection, _ := args[0].Unmark()
 	sought, _ := args[1].Unmark()
+	if texts, ok := shortcut.Texts(collection); ok {
+		return cty.BoolVal(slices.Contains(texts, sought.AsString())).WithSameMarks(args...), true
+	}
 	found, marked := cty.False, slices.Clone(args)
 	for element := range shortcut.Parts(collection) {
 		if element.IsMarked() {
@@ -137,7 +140,7 @@ func countUp(args []cty.Value) (cty.Value, bool) {
 // distinctByHash takes linear time where the library compares every pair.
 func distinctByHash(args []cty.Value) (cty.Value, bool) {
 	list, all := args[0].UnmarkDeep()
-	if knownLength(list) == 0 || !list.IsWhollyKnown() || list.Type().HasDynamicTypes() {
+	if shortcut.Length(list) == 0 || !list.IsWhollyKnown() || list.Type().HasDynamicTypes() {
 		return cty.NilVal, false
 	}
 	seen := map[int][]cty.Value{}
@@ -254,7 +257,7 @@ func one(args []cty.Value, result cty.Type) (cty.Value, error) {
 
 func sum(args []cty.Value) (cty.Value, error) {
 	errNotNumbers := function.NewArgErrorf(0, "it must be a list, set or tuple of one or more numbers")
-	if ty := args[0].Type(); ty.IsMapType() || ty.IsObjectType() || knownLength(args[0]) == 0 {
+	if ty := args[0].Type(); ty.IsMapType() || ty.IsObjectType() || shortcut.Length(args[0]) == 0 {
 		return cty.NilVal, errNotNumbers
 	}
 	if !args[0].IsWhollyKnown() {

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func conversionFunctions() map[string]builtin {
@@ -83,9 +85,9 @@ func isTypeName(reference hcl.Traversal) bool {
 func notConvertible(value cty.Value, want cty.Type) error {
 	switch {
 	case value.Type() == cty.String && want == cty.Bool:
-		return fmt.Errorf(`cannot convert %q to bool: only "true" and "false" can be`, knownText(value))
+		return fmt.Errorf(`cannot convert %q to bool: only "true" and "false" can be`, shortcut.Text(value))
 	case value.Type() == cty.String && want == cty.Number:
-		return fmt.Errorf("cannot convert %q to number: it must be written in decimal digits", knownText(value))
+		return fmt.Errorf("cannot convert %q to number: it must be written in decimal digits", shortcut.Text(value))
 	}
 	return fmt.Errorf("cannot convert %s to %s", value.Type().FriendlyName(), want.FriendlyNameForConstraint())
 }

@@ -75,7 +75,7 @@ func convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	have := part.Type()
-	if _, ok := shortcut.Known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !have.Equals(want) && knownLength(part) > 0 {
+	if _, ok := shortcut.Known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !have.Equals(want) && shortcut.Length(part) > 0 {
 		return convertParts(part, want)
 	}
 	converted, err := Convert(part, want)

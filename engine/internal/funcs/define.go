@@ -48,7 +48,7 @@ func returning(result cty.Type, params parameters, impl func(args []cty.Value) (
 // mapping declares a function from one string to another, which keeps its marks.
 func mapping(param function.Parameter, impl func(string) (string, error)) builtin {
 	return returning(cty.String, parameters{param}, func(args []cty.Value) (cty.Value, error) {
-		text, err := impl(knownText(args[0]))
+		text, err := impl(shortcut.Text(args[0]))
 		return cty.StringVal(text).WithSameMarks(args[0]), err
 	})
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func documentFunctions() map[string]builtin {
 	library := from(stdlib.JSONDecodeFunc)
 	return map[string]builtin{
 		"jsondecode": {params: library.params, call: func(args []cty.Value) (cty.Value, error) {
-			decoded, err := decodeJSON(knownText(args[0]))
+			decoded, err := decodeJSON(shortcut.Text(args[0]))
 			if err == nil || unanswerable(err) != nil {
 				return decoded.WithSameMarks(args[0]), err
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -135,7 +136,7 @@ func (f files) readText(name string) (string, error) {
 }
 
 func (f files) exists(args []cty.Value) (cty.Value, error) {
-	name := knownText(args[0])
+	name := shortcut.Text(args[0])
 	expanded, err := f.expand(name)
 	if err != nil {
 		return cty.NilVal, err

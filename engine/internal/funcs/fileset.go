@@ -14,12 +14,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
 func (f files) set(args []cty.Value) (cty.Value, error) {
-	start := knownText(args[0])
-	pattern := path.Join(start, knownText(args[1]))
+	start := shortcut.Text(args[0])
+	pattern := path.Join(start, shortcut.Text(args[1]))
 	if err := limits.CheckPattern(pattern); err != nil {
 		return cty.NilVal, err
 	}

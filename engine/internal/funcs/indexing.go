@@ -37,6 +37,8 @@ func length(args []cty.Value) (cty.Value, error) {
 		count = cty.UnknownVal(cty.Number).RefineNotNull()
 	case ty.IsObjectType():
 		count = cty.NumberIntVal(int64(len(ty.AttributeTypes())))
+	case ty.IsSetType() && shortcut.IsWhollyKnown(value):
+		count = cty.NumberIntVal(int64(value.LengthInt()))
 	case ty.IsTupleType() || ty.IsCollectionType():
 		count = value.Length()
 	default:

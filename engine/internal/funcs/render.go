@@ -52,7 +52,7 @@ func (r *renderer) templateFile(args []cty.Value) (cty.Value, error) {
 	if ready, err := renderable(args); !ready {
 		return cty.DynamicVal.WithMarks(secrecy), err
 	}
-	template, err := LoadTemplate(r.files.folder, knownText(args[0]))
+	template, err := LoadTemplate(r.files.folder, shortcut.Text(args[0]))
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -70,7 +70,7 @@ func (r *renderer) templateString(args []cty.Value) (cty.Value, error) {
 	if ready, err := renderable(args); !ready {
 		return cty.DynamicVal, err
 	}
-	template, diags := ParseTemplate(knownText(args[0]), InlineTemplate)
+	template, diags := ParseTemplate(shortcut.Text(args[0]), InlineTemplate)
 	if diags.HasErrors() {
 		return cty.NilVal, nestedError(diags)
 	}

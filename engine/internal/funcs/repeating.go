@@ -39,13 +39,13 @@ var formatVerb = regexp.MustCompile(`%[-+# 0]*(\d*)(?:\.(\d*))?(\[\d+\])?(.)`)
 func formatGrowth(args []cty.Value) (int, error) {
 	longest := 0
 	for _, arg := range args[1:] {
-		longest = max(longest, len(knownText(arg)))
+		longest = max(longest, len(shortcut.Text(arg)))
 		if err := limits.CheckNumber(arg); err != nil {
 			return 0, err
 		}
 	}
 	growth, index := 0.0, 0
-	for _, verb := range formatVerb.FindAllStringSubmatch(knownText(args[0]), -1) {
+	for _, verb := range formatVerb.FindAllStringSubmatch(shortcut.Text(args[0]), -1) {
 		if verb[3] != "" {
 			index, _ = strconv.Atoi(strings.Trim(verb[3], "[]"))
 		} else if verb[4] != "%" {
@@ -72,7 +72,7 @@ func formatGrowth(args []cty.Value) (int, error) {
 // checkNumerals is for a text, or a list of them, that is to be printed as a number.
 func checkNumerals(arg cty.Value) error {
 	for _, part := range cty.DeepValues(arg) {
-		if err := limits.CheckNumeral(knownText(part)); err != nil {
+		if err := limits.CheckNumeral(shortcut.Text(part)); err != nil {
 			return err
 		}
 	}
@@ -94,8 +94,8 @@ func checkFormatList(args []cty.Value) error {
 	}
 	rows := 1
 	for _, arg := range args {
-		rows = max(rows, knownLength(arg))
-		perRow += len(knownText(arg))
+		rows = max(rows, shortcut.Length(arg))
+		perRow += len(shortcut.Text(arg))
 	}
 	return limits.ValueBytes.CheckProduct(rows, perRow)
 }
@@ -112,15 +112,15 @@ func checkIndent(args []cty.Value) error {
 	case spaces < 0:
 		return function.NewArgErrorf(0, "it must not be negative")
 	}
-	return limits.ValueBytes.CheckProduct(spaces, max(1, strings.Count(knownText(args[1]), "\n")))
+	return limits.ValueBytes.CheckProduct(spaces, max(1, strings.Count(shortcut.Text(args[1]), "\n")))
 }
 
 func checkJoin(args []cty.Value) error {
-	separator, size := len(knownText(args[0])), 0
+	separator, size := len(shortcut.Text(args[0])), 0
 	for _, arg := range args[1:] {
 		if list, ok := shortcut.Known(arg); ok {
 			for _, element := range list.Elements() {
-				size += separator + len(knownText(element))
+				size += separator + len(shortcut.Text(element))
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func checkJoin(args []cty.Value) error {
 func setProduct(args []cty.Value) (cty.Value, error) {
 	lengths, lists := make([]int, len(args)), slices.Clone(args)
 	for i, arg := range args {
-		lengths[i] = knownLength(arg)
+		lengths[i] = shortcut.Length(arg)
 		// The library would find a tuple's element type in quadratic time.
 		if list, ok := convertParts(arg, cty.List(cty.DynamicPseudoType)); ok {
 			lists[i] = list
@@ -143,21 +143,21 @@ func setProduct(args []cty.Value) (cty.Value, error) {
 }
 
 func checkCSV(args []cty.Value) error {
-	text := knownText(args[0])
+	text := shortcut.Text(args[0])
 	return limits.ValueElements.Check(strings.Count(text, ",") + strings.Count(text, "\n"))
 }
 
 func checkDigits(args []cty.Value) error {
 	// In base 2, a number has about 3.3 times its decimal digits.
-	return limits.NumberDigits.Check(len(knownText(args[0])) / 4)
+	return limits.NumberDigits.Check(len(shortcut.Text(args[0])) / 4)
 }
 
 func checkMatches(args []cty.Value) error {
-	text := knownText(args[1])
+	text := shortcut.Text(args[1])
 	if limits.ValueElements.Check(len(text)) == nil || !args[0].IsKnown() {
 		return nil
 	}
-	if pattern, _ := regexp.Compile(knownText(args[0])); pattern != nil {
+	if pattern, _ := regexp.Compile(shortcut.Text(args[0])); pattern != nil {
 		return limits.ValueElements.Check(len(pattern.FindAllStringIndex(text, limits.ValueElements.Most()+1)))
 	}
 	return nil
@@ -167,7 +167,7 @@ func checkSplit(args []cty.Value) error {
 	if !args[0].IsKnown() {
 		return nil
 	}
-	return limits.ValueElements.Check(strings.Count(knownText(args[1]), knownText(args[0])))
+	return limits.ValueElements.Check(strings.Count(shortcut.Text(args[1]), shortcut.Text(args[0])))
 }
 
 func replace(args []cty.Value) (cty.Value, error) {

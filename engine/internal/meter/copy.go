@@ -110,13 +110,13 @@ func (c *copier) loop(expr hclsyntax.ForExpr) hclsyntax.Expression {
 	expr.KeyExpr, expr.ValExpr, expr.CondExpr = body.copy(expr.KeyExpr), body.copy(expr.ValExpr), body.copy(expr.CondExpr)
 	expr.CollExpr = c.watch(collection.copy(expr.CollExpr), func(value cty.Value) error {
 		if value.Type().IsSetType() {
-			return errors.Join(c.weigh(value), c.spend(lengthOf(value)*body.cost))
+			return errors.Join(c.weigh(value), c.spend(shortcut.Length(value)*body.cost))
 		}
 		if collection.builds {
 			// A loop over one item gives it a name, by which the next loop can double it.
-			return errors.Join(c.measure(value), c.spend(lengthOf(value)*body.cost))
+			return errors.Join(c.measure(value), c.spend(shortcut.Length(value)*body.cost))
 		}
-		return c.spend(lengthOf(value) * body.cost)
+		return c.spend(shortcut.Length(value) * body.cost)
 	})
 	c.builds, c.cost = true, c.cost+collection.cost
 	return &expr
@@ -129,7 +129,7 @@ func (c *copier) splat(expr hclsyntax.SplatExpr) hclsyntax.Expression {
 		if value.Type().IsSetType() {
 			return c.weigh(value)
 		}
-		return c.spend(lengthOf(value) * each.cost / elementsPerStep)
+		return c.spend(shortcut.Length(value) * each.cost / elementsPerStep)
 	})
 	return &expr
 }
@@ -176,10 +176,11 @@ func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {
 	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
 		expr.LHS, expr.RHS = c.copy(expr.LHS), c.copy(expr.RHS)
 	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
-		expr.LHS, expr.RHS = c.watch(c.copy(expr.LHS), c.weigh), c.watch(c.copy(expr.RHS), c.weigh)
+		expr.LHS, expr.RHS = c.watch(c.copy(expr.LHS), c.skim), c.watch(c.copy(expr.RHS), c.skim)
+		return &operation{&expr, c.Meter}
 	default:
 		expr.LHS, expr.RHS = c.number(expr.LHS), c.number(expr.RHS)
-		return c.watch(&expr, limits.CheckNumber)
+		return c.watch(&operation{&expr, c.Meter}, limits.CheckNumber)
 	}
 	return &expr
 }
@@ -190,6 +191,6 @@ func (c *copier) number(expr hclsyntax.Expression) hclsyntax.Expression {
 		if value.Type() == cty.Number {
 			return c.measure(value)
 		}
-		return limits.CheckNumeral(textOf([]cty.Value{value}, 0))
+		return limits.CheckNumeral(shortcut.Text(value))
 	})
 }

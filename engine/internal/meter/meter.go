@@ -144,14 +144,7 @@ func (m *Meter) produce(value cty.Value) error {
 	if value.Type() == cty.Number {
 		return m.measure(value)
 	}
-	return m.spend(lengthOf(value) / elementsPerStep)
-}
-
-func lengthOf(value cty.Value) int {
-	if plain, ok := shortcut.Known(value); ok && plain.CanIterateElements() {
-		return plain.LengthInt()
-	}
-	return 0
+	return m.spend(shortcut.Length(value) / elementsPerStep)
 }
 
 // watched is an expression whose value is checked before anything else sees it.

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // The nodes in this file pay for their operands before hcl or cty works on them.
@@ -61,7 +62,7 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 		case name == "length":
 			call.Args[i] = c.watch(c.copy(arg), c.count)
 		case name == "contains":
-			call.Args[i] = c.watch(c.copy(arg), c.skim)
+			call.Args[i] = c.watch(c.copy(arg), c.search)
 		case (name == "element" || name == "lookup") && i == 0:
 			// These take no longer for a larger collection.
 			call.Args[i] = c.copy(arg)
@@ -78,9 +79,38 @@ func (c *copier) withArguments(call *hclsyntax.FunctionCallExpr) hclsyntax.Expre
 // count pays for a length. cty walks a set to see whether all of it is known.
 func (m *Meter) count(value cty.Value) error {
 	if value.Type().IsSetType() {
-		return m.skim(value)
+		return m.search(value)
 	}
 	return m.spend(perBytes(8)([]cty.Value{value}))
+}
+
+// search is skim for a walk in no order, which does not sort a set of known strings.
+func (m *Meter) search(value cty.Value) error {
+	if texts, ok := shortcut.Texts(value); ok {
+		return m.spend(len(texts))
+	}
+	return m.skim(value)
+}
+
+// operation pays for a comparison that is left to cty, which walks both sides many times.
+type operation struct {
+	*hclsyntax.BinaryOpExpr
+	meter *Meter
+}
+
+func (o *operation) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	const walksPerComparison = 12
+	left, right := evaluate(o.LHS, context), evaluate(o.RHS, context)
+	if result, ok := shortcut.Operate(o.Op, left.value, right.value); ok && len(left.diags)+len(right.diags) == 0 {
+		return result, nil
+	}
+	isComparison := o.Op == hclsyntax.OpEqual || o.Op == hclsyntax.OpNotEqual
+	if isComparison && o.meter.fails(errors.Join(o.meter.payForWalks(left.value, walksPerComparison), o.meter.payForWalks(right.value, walksPerComparison)), o.Range()) {
+		return cty.DynamicVal, nil
+	}
+	expr := *o.BinaryOpExpr
+	expr.LHS, expr.RHS = left, right
+	return expr.Value(context)
 }
 
 type pricedCall struct {
@@ -99,7 +129,7 @@ func (p *pricedCall) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics
 		}
 		operand := evaluate(arg, context)
 		call.Args[i] = operand
-		if plain, _ := operand.value.Unmark(); call.ExpandFinal && i == len(call.Args)-1 && lengthOf(plain) > 0 {
+		if plain, _ := operand.value.Unmark(); call.ExpandFinal && i == len(call.Args)-1 && shortcut.Length(plain) > 0 {
 			args = append(args, plain.AsValueSlice()...)
 		} else {
 			args = append(args, operand.value)
@@ -118,13 +148,14 @@ type conditional struct {
 }
 
 func (c *conditional) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	const walksToFindCommon = 6
 	expr := *c.ConditionalExpr
 	ifTrue, ifFalse := evaluate(expr.TrueResult, context), evaluate(expr.FalseResult, context)
 	condition := evaluate(expr.Condition, context)
 	err := c.meter.unify(ifTrue.value, ifFalse.value)
 	if err == nil && !condition.value.IsKnown() {
 		// hcl then looks for what both results have in common.
-		err = errors.Join(c.meter.skim(ifTrue.value), c.meter.skim(ifFalse.value))
+		err = errors.Join(c.meter.payForWalks(ifTrue.value, walksToFindCommon), c.meter.payForWalks(ifFalse.value, walksToFindCommon))
 	}
 	if c.meter.fails(err, c.Range()) {
 		return cty.DynamicVal, nil
@@ -155,7 +186,7 @@ func (k *indexKey) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) 
 	const stepsToLookAgain = 100
 	key, diags := k.Expression.Value(context)
 	err := limits.CheckNumber(key)
-	if asNumber := limits.CheckNumeral(textOf([]cty.Value{key}, 0)); asNumber != nil && !k.meter.isSpent() {
+	if asNumber := limits.CheckNumeral(shortcut.Text(key)); asNumber != nil && !k.meter.isSpent() {
 		err = k.meter.spend(stepsToLookAgain)
 		if collection, _ := k.collection.Value(context); collection.Type().IsListType() || collection.Type().IsTupleType() {
 			err = asNumber

@@ -26,9 +26,7 @@ var prices = map[string]func(args []cty.Value) int{
 
 func textOf(args []cty.Value, index int) string {
 	if index < len(args) {
-		if plain, ok := shortcut.Known(args[index]); ok && plain.Type() == cty.String {
-			return plain.AsString()
-		}
+		return shortcut.Text(args[index])
 	}
 	return ""
 }
@@ -53,7 +51,7 @@ func searching(args []cty.Value) int {
 	collection, _ := limits.Measure(args[0])
 	sought, _ := limits.Measure(args[1])
 	// Each comparison walks what is sought again.
-	return walksPerCall*collection.Steps() + lengthOf(args[0])*sought.Steps()
+	return walksPerCall*collection.Steps() + shortcut.Length(args[0])*sought.Steps()
 }
 
 // indexing is for element, which walks its list unless it finds the element at once.
@@ -102,7 +100,7 @@ func hashing(args []cty.Value) int {
 	const harmlessLength = 500
 	pairs := 0
 	for _, arg := range args {
-		if lengthOf(arg) <= harmlessLength || arg.Type().IsSetType() {
+		if shortcut.Length(arg) <= harmlessLength || arg.Type().IsSetType() {
 			continue
 		}
 		plain, _ := arg.UnmarkDeep()
@@ -120,7 +118,7 @@ func hashing(args []cty.Value) int {
 // distinguishing is for distinct, which compares every pair unless the elements' type is certain.
 func distinguishing(args []cty.Value) int {
 	if len(args) == 1 && args[0].Type().HasDynamicTypes() && shortcut.IsWhollyKnown(args[0]) {
-		return lengthOf(args[0]) * lengthOf(args[0])
+		return shortcut.Length(args[0]) * shortcut.Length(args[0])
 	}
 	return hashing(args)
 }
@@ -134,7 +132,7 @@ func trimming(args []cty.Value) int {
 func combining(args []cty.Value) int {
 	elements := 0
 	for _, arg := range args {
-		elements += 1 + lengthOf(arg)
+		elements += 1 + shortcut.Length(arg)
 	}
 	size, _ := limits.Measure(cty.TupleVal(args))
 	return hashing(args) + len(args)*elements + 2*size.Steps()
@@ -159,5 +157,5 @@ func matchingKeys(args []cty.Value) int {
 	if len(args) != 3 {
 		return 0
 	}
-	return collecting(args) + lengthOf(args[1])*lengthOf(args[2])/elementsPerStep
+	return collecting(args) + shortcut.Length(args[1])*shortcut.Length(args[2])/elementsPerStep
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -98,6 +99,49 @@ func TestPartsOfALongList(t *testing.T) {
 	}
 	if got := slices.Collect(Parts(cty.ListVal(elements))); !slices.Equal(got, elements) {
 		t.Errorf("its %d parts are not the %d elements", len(got), len(elements))
+	}
+}
+
+func TestTextsOfASet(t *testing.T) {
+	// The first two share a hash.
+	want := []string{"buckeroo", "plumless", "é"}
+	set := cty.SetVal([]cty.Value{cty.StringVal("plumless"), cty.StringVal("e\u0301"), cty.StringVal("buckeroo")})
+	if got, ok := Texts(set.Mark("one")); !ok || !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, other := range []cty.Value{
+		cty.ListVal([]cty.Value{cty.StringVal("a")}), cty.SetVal([]cty.Value{cty.Zero}), cty.NullVal(set.Type()), cty.UnknownVal(set.Type()),
+		cty.SetVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)}), cty.SetVal([]cty.Value{cty.NullVal(cty.String)}),
+	} {
+		if _, ok := Texts(other); ok {
+			t.Errorf("it took %#v", other)
+		}
+	}
+}
+
+func TestOperateAgreesWithTheLibrary(t *testing.T) {
+	m := maker{Rand: rand.New(rand.NewPCG(5, 6))}
+	operand := func() cty.Value {
+		return pick(m, m.value(cty.Number), m.value(cty.Number), m.value(m.someType(m.IntN(3))), cty.NullVal(cty.DynamicPseudoType), cty.PositiveInfinity)
+	}
+	for _, op := range []*hclsyntax.Operation{
+		hclsyntax.OpAdd, hclsyntax.OpSubtract, hclsyntax.OpMultiply, hclsyntax.OpEqual, hclsyntax.OpNotEqual,
+		hclsyntax.OpLessThan, hclsyntax.OpLessThanOrEqual, hclsyntax.OpGreaterThan, hclsyntax.OpGreaterThanOrEqual,
+	} {
+		taken := 0
+		for range rounds {
+			a, b := operand(), operand()
+			if got, ok := Operate(op, a, b); ok {
+				expr := hclsyntax.BinaryOpExpr{LHS: &hclsyntax.LiteralValueExpr{Val: a}, Op: op, RHS: &hclsyntax.LiteralValueExpr{Val: b}}
+				if want, diags := expr.Value(nil); diags.HasErrors() || !Identical(got, want) {
+					t.Fatalf("%#v and %#v gave %#v, want %#v and %v", a, b, got, want, diags)
+				}
+				taken++
+			}
+		}
+		if taken < rounds/20 {
+			t.Errorf("it took only %d pairs", taken)
+		}
 	}
 }
 

@@ -27,11 +27,23 @@ func Parts(value cty.Value) iter.Seq[cty.Value] {
 				}
 			}
 		case value.CanIterateElements() && value.LengthInt() > 0:
-			for elements := value.ElementIterator(); elements.Next(); {
-				if _, element := elements.Element(); !yield(element) {
-					return
-				}
+			yieldElements(value, yield)
+		}
+	}
+}
+
+func yieldElements(setOrMap cty.Value, yield func(cty.Value) bool) {
+	if texts, ok := Texts(setOrMap); ok {
+		for _, text := range texts {
+			if !yield(cty.StringVal(text)) {
+				return
 			}
+		}
+		return
+	}
+	for elements := setOrMap.ElementIterator(); elements.Next(); {
+		if _, element := elements.Element(); !yield(element) {
+			return
 		}
 	}
 }
