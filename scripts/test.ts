@@ -3,8 +3,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundleReport, reportFolder } from "./bundles.ts";
-import { run, runPackage, wasmTarget } from "./commands.ts";
+import { goEnv, run, runPackage, wasmTarget } from "./commands.ts";
 import { installChromium, installGolangci } from "./tools.ts";
+
+// The build has this flag too. With it, the linters, the tests and their copies of the module share what is compiled.
+process.env.GOFLAGS = `${goEnv("GOFLAGS")} -trimpath`;
 
 const stages: Record<string, () => void | Promise<void>> = {
   lint() {
@@ -36,11 +39,7 @@ const stages: Record<string, () => void | Promise<void>> = {
   },
   browser() {
     installChromium();
-    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "tests"]);
-  },
-  packages() {
-    installChromium();
-    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "packages"]);
+    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "packages", "limits", "tests"]);
   },
 };
 

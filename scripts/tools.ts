@@ -23,9 +23,9 @@ export function installGolangci(): string {
   return program;
 }
 
-/** The Chromium on PATH. Without one, Playwright uses its own. */
+/** The Chromium on PATH; the headless shell opens a page soonest. Without one, Playwright uses its own. */
 export function systemChromium(): string | undefined {
-  return findOnPath("chromium", "chromium-browser", "google-chrome");
+  return findOnPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 }
 
 export function installChromium(): void {
@@ -33,7 +33,8 @@ export function installChromium(): void {
   // A bare container lacks the libraries that Playwright's own build needs, and Debian's package brings them.
   if (process.getuid?.() === 0 && isDebian()) {
     run("apt-get", ["update"]);
-    run("apt-get", ["install", "--yes", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
+    const packages = ["chromium-headless-shell", "fonts-liberation"];
+    run("apt-get", ["install", "--yes", "--no-install-recommends", ...packages], { DEBIAN_FRONTEND: "noninteractive" });
   } else {
     runPackage("@playwright/test", ["install", "chromium"]);
   }

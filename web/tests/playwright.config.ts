@@ -1,6 +1,11 @@
 import { defineConfig } from "@playwright/test";
 import { systemChromium } from "../../scripts/tools.ts";
 
+const executablePath = systemChromium();
+
+// A test's page is closed before V8's optimising compiler would pay off.
+const quickStart = { launchOptions: { args: ["--js-flags=--liftoff-only", "--disable-gpu"], executablePath } };
+
 export default defineConfig({
   outputDir: "../../test-results",
   forbidOnly: Boolean(process.env.CI),
@@ -13,11 +18,13 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // Only the tests of working offline have the whole site fetched.
     serviceWorkers: "block",
-    launchOptions: { executablePath: systemChromium() },
+    launchOptions: { executablePath },
   },
   projects: [
-    { name: "tests", testMatch: "*.test.ts" },
-    { name: "packages", testMatch: "*.install.ts", timeout: 600_000 },
+    { name: "packages", testMatch: "*.install.ts", timeout: 600_000, use: quickStart },
+    // The stack that the limits guard must be used as in a user's browser.
+    { name: "limits", testMatch: "limits.test.ts", timeout: 300_000 },
+    { name: "tests", testMatch: "*.test.ts", testIgnore: "limits.test.ts", use: quickStart },
     { name: "benchmarks", testMatch: "*.bench.ts" },
   ],
 });

@@ -19,6 +19,9 @@ func TestAWSStack(t *testing.T) {
 	for _, backend := range []string{"local", "s3"} {
 		for _, tools := range [][2]string{{"planlens", "tofu"}, {"tofu", "planlens"}} {
 			t.Run(backend+" state, applied by "+tools[0], func(t *testing.T) {
+				if (backend == "s3") != (tools[0] == "planlens") && os.Getenv("PLANLENS_TEST_AWS") != "all" {
+					t.Skip("Each pairing takes a minute. The other two have both tools and both backends; PLANLENS_TEST_AWS=all runs this too.")
+				}
 				t.Parallel()
 				url, environment := withMoto(t)
 				p := newProject(t, "", environment...)
