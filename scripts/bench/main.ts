@@ -5,7 +5,7 @@ import { findOnPath, goEnv, projectRoot, run } from "../commands.ts";
 import { installChromium } from "../tools.ts";
 
 const planlens = join(projectRoot, ".tools", `planlens${goEnv("GOEXE")}`);
-run("go", ["build", "-o", planlens, "./engine/cmd/planlens"]);
+run("go", ["build", "-trimpath", "-o", planlens, "./engine/cmd/planlens"]);
 installChromium();
 
 const args = process.argv
