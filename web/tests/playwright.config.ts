@@ -23,7 +23,7 @@ export default defineConfig({
   projects: [
     { name: "packages", testMatch: "*.install.ts", timeout: 600_000, use: quickStart },
     // The stack that the limits guard must be used as in a user's browser.
-    { name: "limits", testMatch: "limits.test.ts", timeout: 300_000 },
+    { name: "limits", testMatch: "limits.test.ts" },
     { name: "tests", testMatch: "*.test.ts", testIgnore: "limits.test.ts", use: quickStart },
     { name: "benchmarks", testMatch: "*.bench.ts" },
   ],
