@@ -19,6 +19,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -131,7 +132,7 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 	}
 	ty, addr, made := change.Type, instance.Addr, r.instances[instance.Addr.String()]
 	made.seen, made.filled = change.After, change.After
-	if !made.config.IsWhollyKnown() {
+	if !shortcut.IsWhollyKnown(made.config) {
 		// A provider that balks at a stand-in has only its own answer filled.
 		if proposal, diags := plan.Propose(ctx, instance, made.filledConfig, plan.NoPrior(ty)); !diags.HasErrors() {
 			made.filled = proposal.After
@@ -162,6 +163,6 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 // withOutput does what an apply does to a terraform_data.
 func withOutput(object cty.Value) cty.Value {
 	attributes := object.AsValueMap()
-	attributes["output"], _ = attributes["input"].UnmarkDeep()
+	attributes["output"], _ = shortcut.UnmarkDeep(attributes["input"])
 	return cty.ObjectVal(attributes)
 }

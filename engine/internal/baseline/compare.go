@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // comparison is the base's part in the plan of a later revision.
@@ -95,9 +96,9 @@ func (a *applied) mayHaveBeen(name string, value cty.Value) bool {
 	if old.IsNull() {
 		old = member(a.seen, name, value.Type())
 	}
-	old, _ = old.UnmarkDeep()
-	value, _ = value.UnmarkDeep()
-	return (!old.IsWhollyKnown() || !value.IsWhollyKnown()) && !surelyDiffer(old, value)
+	old, _ = shortcut.UnmarkDeep(old)
+	value, _ = shortcut.UnmarkDeep(value)
+	return (!shortcut.IsWhollyKnown(old) || !shortcut.IsWhollyKnown(value)) && !surelyDiffer(old, value)
 }
 
 // surelyDiffer looks past the unknowns in two unmarked values, where Equals stops at the first.
@@ -130,16 +131,16 @@ func (c *comparison) Observe(_ context.Context, instance *eval.Instance, change 
 		observed.filled = before.filled
 	}
 	c.objects[instance] = observed
-	seen, _ := before.seen.UnmarkDeep()
-	config, _ := c.configs[instance].UnmarkDeep()
+	seen, _ := shortcut.UnmarkDeep(before.seen)
+	config, _ := shortcut.UnmarkDeep(c.configs[instance])
 	attributes := planned.AsValueMap()
 	for name, value := range attributes {
 		switch written := member(config, name, value.Type()); {
 		case seen.Type().HasAttribute(name) && (!observed.changes || value.RawEquals(before.filled.GetAttr(name))) && !value.IsNull():
 			attributes[name] = seen.GetAttr(name)
-		case !written.IsWhollyKnown() && change.Type.Schema.Attributes[name] != nil:
+		case !shortcut.IsWhollyKnown(written) && change.Type.Schema.Attributes[name] != nil:
 			attributes[name] = written
-		case !written.IsWhollyKnown() || holdsStandIn(value) || (value.IsNull() && !member(seen, name, value.Type()).IsKnown()):
+		case !shortcut.IsWhollyKnown(written) || holdsStandIn(value) || (value.IsNull() && !member(seen, name, value.Type()).IsKnown()):
 			attributes[name] = cty.UnknownVal(member(seen, name, value.Type()).Type())
 		}
 	}
@@ -149,11 +150,11 @@ func (c *comparison) Observe(_ context.Context, instance *eval.Instance, change 
 func (c *comparison) settleOutputs(made *plan.Plan) {
 	filler := c.filler(func(name string, of origin) bool { return c.base.outputs[name][of] })
 	for _, output := range made.Outputs {
-		if output.After.IsWhollyKnown() {
+		if shortcut.IsWhollyKnown(output.After) {
 			continue
 		}
 		output.After = filler.output(made, output)
-		if output.After.IsWhollyKnown() || filler.met[output.Name].anyIsNew() {
+		if shortcut.IsWhollyKnown(output.After) || filler.met[output.Name].anyIsNew() {
 			output.Doubt = ""
 		}
 		if output.After.RawEquals(output.Before) && output.AfterSensitive == output.BeforeSensitive {

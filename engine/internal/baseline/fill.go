@@ -9,6 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // standInPrefix starts each stand-in, which thus says for itself that it is no value.
@@ -74,7 +75,7 @@ func (f filler) meet(name string, of origin) bool {
 
 // value fills what a source gives, which is to be converted to the wanted type.
 func (f filler) value(name string, from source, value cty.Value, want cty.Type) cty.Value {
-	if value.IsWhollyKnown() {
+	if shortcut.IsWhollyKnown(value) {
 		return value
 	}
 	plain, marked := value.Unmark()
@@ -114,13 +115,13 @@ func typeOfMember(ty cty.Type, key addrs.Key) cty.Type {
 
 // config fills an instance's arguments, given their value.
 func (f filler) config(at *place, body *config.Bound, value cty.Value) cty.Value {
-	if value.IsWhollyKnown() {
+	if shortcut.IsWhollyKnown(value) {
 		return value
 	}
 	attributes := value.AsValueMap()
 	needed := map[string]bool{}
 	for name, attribute := range attributes {
-		needed[name] = !attribute.IsWhollyKnown()
+		needed[name] = !shortcut.IsWhollyKnown(attribute)
 	}
 	maps.Copy(attributes, f.members(at, body, func(name string) (string, bool) { return name, needed[name] }))
 	return cty.ObjectVal(attributes)
@@ -185,7 +186,7 @@ func turnsOfBlock(at *place, block *config.BoundBlock) ([]*place, bool) {
 		return []*place{at}, true
 	}
 	collection := at.source(block.ForEach)
-	if value := collection.value(); !hasKeys(value) && !value.IsWhollyKnown() {
+	if value := collection.value(); !hasKeys(value) && !shortcut.IsWhollyKnown(value) {
 		return nil, false
 	}
 	var turns []*place

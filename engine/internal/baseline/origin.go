@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // origin is a digest of how a value comes about. Two values with one origin are equal, whatever they are.
@@ -34,7 +35,7 @@ func combine(label string, parts ...origin) origin {
 }
 
 func originOfKnown(value cty.Value) origin {
-	plain, _ := value.UnmarkDeep()
+	plain, _ := shortcut.UnmarkDeep(value)
 	return combine(plain.GoString())
 }
 
@@ -143,7 +144,7 @@ func (t *tracer) of(from source) origin {
 
 func (t *tracer) ofValue(from source, value cty.Value) origin {
 	switch {
-	case value.IsWhollyKnown():
+	case shortcut.IsWhollyKnown(value):
 		return originOfKnown(value)
 	case !hasKeys(value):
 		return t.ofSyntax(from)

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // object is what has been planned for an instance.
@@ -140,7 +141,7 @@ func (t *tracer) ofResource(module *eval.Module, addr addrs.Resource, path []add
 	}
 	value := descend(planned.filled, rest)
 	switch {
-	case value.IsWhollyKnown():
+	case shortcut.IsWhollyKnown(value):
 		return within(combine(planned.identity, originOfKnown(value)), rest)
 	case !planned.changes:
 		return within(combine(planned.identity), rest)

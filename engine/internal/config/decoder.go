@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // decoder reads declarations and collects what is wrong with them, so that one run reports it all.
@@ -150,7 +151,7 @@ func quotedText(expr hcl.Expression) (string, bool) {
 
 func (d *decoder) checkNames(block *Block) {
 	for i, label := range block.Labels {
-		if !hclsyntax.ValidIdentifier(label) {
+		if !shortcut.IsIdentifier(label) {
 			d.fail(block.LabelRanges[i], "Invalid "+block.Type+" name",
 				"A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes.")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // static evaluates an expression that must be known before planning, such as a module's source or a
@@ -22,7 +23,7 @@ func (t *Tree) static(expr hcl.Expression, budget *meter.Meter) (cty.Value, hcl.
 
 // Paths is the value of "path" in the module.
 func (t *Tree) Paths() cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{
+	return shortcut.Object(map[string]cty.Value{
 		"module": cty.StringVal(t.Dir),
 		"root":   cty.StringVal("."),
 		"cwd":    cty.StringVal(t.Folder.Place().Cwd),

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // checkAttributes holds each reference to a resource's attribute against its schema. The provider
@@ -161,7 +162,7 @@ func (r *resourceResult) openValue(refs []reference) result {
 			objects[key], lacked = r.withUnknown(object, read, r.partial[key])
 		}
 		if lacked && seen.doubt == "" {
-			seen.doubt = r.addr
+			seen.doubt = r.addr().String()
 		}
 	}
 	seen.value = collect(r.block.Config.Repetition, objects, cty.DynamicPseudoType)
@@ -182,11 +183,11 @@ func (r *resourceResult) withUnknown(object cty.Value, names []string, isPartial
 		return object, false
 	}
 	attributes := map[string]cty.Value{}
-	maps.Copy(attributes, plain.AsValueMap())
+	maps.Copy(attributes, shortcut.Attributes(plain))
 	for _, name := range names {
 		if isHidden(name) {
 			attributes[name] = cty.DynamicVal
 		}
 	}
-	return cty.ObjectVal(attributes).WithMarks(own), !isPartial
+	return shortcut.Object(attributes).WithMarks(own), !isPartial
 }

@@ -7,11 +7,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func hasNoInstances(node *Node, modules []*Module) bool {
 	return !slices.ContainsFunc(modules, func(module *Module) bool {
-		return node.resource == nil || len(module.resource(node.symbol.resource).expansion.keys) > 0
+		return node.resource == nil || len(module.resource(node).expansion.keys) > 0
 	})
 }
 
@@ -25,12 +26,12 @@ func (w *walk) evaluateBlind(node *Node, modules []*Module) hcl.Diagnostics {
 		if ref.Kind == addrs.ToLocal {
 			locals[ref.Name] = cty.DynamicVal
 			if len(modules) > 0 && isConstant(ref.target) {
-				local, _ := modules[0].get(ref.target.symbol)
+				local, _ := modules[0].get(ref.target)
 				locals[ref.Name] = local.value
 			}
 		}
 	}
-	blind.Variables["local"] = cty.ObjectVal(locals)
+	blind.Variables["local"] = shortcut.Object(locals)
 	if node.resource != nil {
 		_, diags := (&frame{context: blind, meter: w.Graph.meter}).decode(node.resource.Body)
 		return diags

@@ -45,7 +45,7 @@ func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value,
 			values[name] = list.nested.Collect(list.objects, list.labels)
 		}
 	}
-	return cty.ObjectVal(values), diags
+	return shortcut.ObjectLike(body.Schema.Type(), values), diags
 }
 
 func (f *frame) decodeArgument(argument *hcl.Attribute, attribute *schema.Attribute) (cty.Value, hcl.Diagnostics) {
@@ -125,7 +125,7 @@ func (l *blockList) add(block *config.BoundBlock, f *frame, outer []cty.ValueMar
 func (f *frame) iterating(block *config.BoundBlock, key, value cty.Value) *frame {
 	inner := *f
 	inner.context = f.context.NewChild()
-	inner.context.Variables = map[string]cty.Value{block.Iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
+	inner.context.Variables = map[string]cty.Value{block.Iterator: shortcut.Object(map[string]cty.Value{"key": key, "value": value})}
 	return &inner
 }
 

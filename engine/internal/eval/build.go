@@ -121,14 +121,8 @@ func (g *Graph) add(module *config.Tree, name symbol, shown string, declaration 
 
 // makeValue says how a node that sets one value in each module instance is evaluated.
 func (n *Node) makeValue(evaluate func(*walk, *Module) hcl.Diagnostics) {
-	n.evaluate = func(w *walk, module *Module, earlier past) hcl.Diagnostics {
-		if !earlier.holds {
-			return evaluate(w, module)
-		}
-		value, _ := earlier.module.get(n.symbol)
-		module.set(n.symbol, value)
-		return nil
-	}
+	n.onlyMakesValue = true
+	n.evaluate = func(w *walk, module *Module, _ past) hcl.Diagnostics { return evaluate(w, module) }
 }
 
 func (b *builder) report(node *Node, diags hcl.Diagnostics) {
@@ -156,7 +150,7 @@ func (b *builder) addCall(child *config.Tree) {
 
 	whole := b.add(caller, symbol{kind: wholeModuleSymbol, name: call.Name}, shown, config.Declaration{Range: call.Range})
 	whole.makeValue(func(_ *walk, module *Module) hcl.Diagnostics {
-		module.set(whole.symbol, module.called(call.Name, slices.Sorted(maps.Keys(child.Outputs))))
+		module.set(whole, module.called(call.Name, slices.Sorted(maps.Keys(child.Outputs))))
 		return nil
 	})
 	whole.After(node)
@@ -188,7 +182,7 @@ func (b *builder) addLocal(module *config.Tree, local *hcl.Attribute) {
 	node := b.add(module, symbol{kind: localSymbol, name: local.Name}, "local."+local.Name, config.Declaration{Range: local.Range, Extents: []hcl.Range{local.Range}})
 	node.makeValue(func(_ *walk, instance *Module) hcl.Diagnostics {
 		result, diags := instance.frame(node).evaluate(local.Expr)
-		instance.set(node.symbol, result)
+		instance.set(node, result)
 		return diags
 	})
 	b.read(node, site{module: module}, local.Expr)
@@ -210,6 +204,6 @@ func (b *builder) addCheck(module *config.Tree, check *config.Check) {
 	node.evaluate = func(w *walk, instance *Module, _ past) hcl.Diagnostics { return w.assert(node, check, instance) }
 	b.readConditions(node, site{module: module, check: check}, check.Asserts)
 	if check.Data != nil {
-		node.After(b.declared[module][symbol{kind: resourceSymbol, resource: check.Data.Addr}])
+		node.After(b.declared[module][resourceSymbolOf(check.Data.Addr)])
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // CheckStatus is the outcome of conditions, spelt as in plan JSON and states.
@@ -62,7 +63,10 @@ func (r *Result) Checks() []*Check {
 		if kind == "" {
 			continue
 		}
-		check := &Check{Kind: kind, Module: node.module.Path, Resource: node.symbol.resource, Name: node.symbol.name, Status: CheckUnknown}
+		check := &Check{Kind: kind, Module: node.module.Path, Name: node.symbol.name, Status: CheckUnknown}
+		if node.resource != nil {
+			check.Resource, check.Name = node.resource.Addr.Resource, ""
+		}
 		if r.isDone(node) {
 			check.Status = CheckPass
 		}
@@ -125,7 +129,7 @@ func (f *frame) holds(test hcl.Expression) (CheckStatus, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return CheckError, diags
 	}
-	value, _ := evaluated.value.UnmarkDeep()
+	value, _ := shortcut.UnmarkDeep(evaluated.value)
 	switch outcome, err := funcs.Convert(value, cty.Bool); {
 	case err != nil || outcome.IsNull():
 		return CheckError, about(test, f.context, "Invalid condition result", "A condition must be true or false.")

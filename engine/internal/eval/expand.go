@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // expansion is the instances of a block in one module instance.
@@ -23,13 +24,16 @@ type expansion struct {
 	doubt string
 }
 
-func (e expansion) has(key addrs.Key) bool {
-	_, found := slices.BinarySearchFunc(e.keys, key, addrs.CompareKeys)
-	return found
+// positionOf is -1 for a key that is not among them.
+func (e *expansion) positionOf(key addrs.Key) int {
+	if position, found := slices.BinarySearchFunc(e.keys, key, addrs.CompareKeys); found {
+		return position
+	}
+	return -1
 }
 
 // scope is that of one instance.
-func (e expansion) scope(module *Module, key addrs.Key) Scope {
+func (e *expansion) scope(module *Module, key addrs.Key) Scope {
 	name, _ := key.(addrs.StringKey)
 	scope := module.Scope().repeated(key, e.values[string(name)])
 	scope.doubt = e.valueDoubt
@@ -143,7 +147,7 @@ func (f *frame) mayBeSet(value cty.Value) bool {
 
 func keyedValues(collection cty.Value) (map[string]cty.Value, string) {
 	if ty := collection.Type(); ty.IsMapType() || ty.IsObjectType() {
-		return collection.AsValueMap(), ""
+		return shortcut.Attributes(collection), ""
 	}
 	values := map[string]cty.Value{}
 	for _, element := range collection.Elements() {

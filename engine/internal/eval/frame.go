@@ -3,6 +3,7 @@ package eval
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -11,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // frame holds the values that some references see in one module instance, and no others.
@@ -19,25 +21,41 @@ type frame struct {
 	refs    []reference
 	context *hcl.EvalContext
 	meter   *meter.Meter
-	// doubts has an entry for each declaration whose value holds an unknown that is not readable offline.
-	doubts    map[symbol]string
+	// doubts has an entry for each reference's target whose value holds an unknown that is not readable offline.
+	doubts    map[*Node]string
 	eachDoubt string
 }
 
 // frame is what a node's expressions see in the module.
-func (m *Module) frame(node *Node) *frame { return m.newFrame(node.refs) }
+func (m *Module) frame(node *Node) *frame {
+	node.readingsOnce.Do(func() { node.readings = readingsOf(node.refs) })
+	return m.newFrame(node.refs, node.readings)
+}
+
+// lazyFrame is a frame that may never be needed.
+type lazyFrame struct {
+	module *Module
+	node   *Node
+	once   sync.Once
+	made   *frame
+}
+
+func (l *lazyFrame) get() *frame {
+	l.once.Do(func() { l.made = l.module.frame(l.node) })
+	return l.made
+}
 
 // sharedFrame is frame for a node that runs once for each instance of a module called from this one.
 func (m *Module) sharedFrame(node *Node) *frame {
-	m.mutex.RLock()
+	m.result.mutex.RLock()
 	shared := m.frames[node]
-	m.mutex.RUnlock()
+	m.result.mutex.RUnlock()
 	if shared != nil {
 		return shared
 	}
 	shared = m.frame(node)
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
+	m.result.mutex.Lock()
+	defer m.result.mutex.Unlock()
 	if m.frames == nil {
 		m.frames = map[*Node]*frame{}
 	}
@@ -45,28 +63,44 @@ func (m *Module) sharedFrame(node *Node) *frame {
 	return shared
 }
 
-func (m *Module) newFrame(refs []reference) *frame {
-	f := &frame{module: m, refs: refs, meter: m.result.Graph.meter}
-	bySymbol := map[symbol][]reference{}
-	for _, ref := range refs {
-		if !ref.onlyWaits {
-			bySymbol[symbolOf(ref.Reference)] = append(bySymbol[symbolOf(ref.Reference)], ref)
-		}
+// readingsOf groups the references that give a value by their declarations.
+func readingsOf(refs []reference) [][]reference {
+	if len(refs) == 1 && !refs[0].onlyWaits {
+		return [][]reference{refs}
 	}
+	var readings [][]reference
+	positions := map[symbol]int{}
+	for _, ref := range refs {
+		if ref.onlyWaits {
+			continue
+		}
+		name := symbolOf(ref.Reference)
+		position, ok := positions[name]
+		if !ok {
+			position = len(readings)
+			positions[name], readings = position, append(readings, nil)
+		}
+		readings[position] = append(readings[position], ref)
+	}
+	return readings
+}
+
+func (m *Module) newFrame(refs []reference, readings [][]reference) *frame {
+	f := &frame{module: m, refs: refs, meter: m.result.Graph.meter}
 	names := namespace{}
-	for name, refs := range bySymbol {
-		seen, ok := m.lookUp(name, refs)
+	for _, refs := range readings {
+		seen, ok := m.lookUp(refs)
 		if !ok {
 			continue
 		}
-		for _, ref := range refs {
-			names.put(spelling(ref.Reference), seen.value)
-		}
-		if seen.doubt != "" {
-			if f.doubts == nil {
-				f.doubts = map[symbol]string{}
+		for i := range refs {
+			names.put(spelling(&refs[i].Reference), seen.value)
+			if seen.doubt != "" {
+				if f.doubts == nil {
+					f.doubts = map[*Node]string{}
+				}
+				f.doubts[refs[i].target] = seen.doubt
 			}
-			f.doubts[name] = seen.doubt
 		}
 	}
 	f.context = &hcl.EvalContext{Functions: m.result.Graph.functions, Variables: names.values()}
@@ -74,30 +108,30 @@ func (m *Module) newFrame(refs []reference) *frame {
 }
 
 // lookUp gives what the references to one declaration see. Count, each and self come from a Scope.
-func (m *Module) lookUp(name symbol, refs []reference) (result, bool) {
-	switch refs[0].Kind {
+func (m *Module) lookUp(refs []reference) (result, bool) {
+	switch first := &refs[0]; first.Kind {
 	case addrs.ToVariable, addrs.ToLocal:
-		seen, _ := m.get(name)
+		seen, _ := m.get(first.target)
 		return seen, true
 	case addrs.ToResource:
-		return m.resourceValue(name.resource, refs), true
+		return m.resourceValue(refs), true
 	case addrs.ToModule:
-		return m.callValue(name.name, refs), true
+		return m.callValue(first.Name, refs), true
 	case addrs.ToPath:
-		value, ok := m.Config.Paths().AsValueMap()[name.name]
+		value, ok := shortcut.Member(m.Config.Paths(), first.Name)
 		return result{value: value}, ok
 	case addrs.ToTerraform:
-		if name.name == "applying" {
+		if first.Name == "applying" {
 			return result{value: cty.BoolVal(m.result.applying).Mark(marks.Ephemeral)}, true
 		}
-		return result{value: cty.StringVal(m.Config.Workspace)}, name.name == "workspace"
+		return result{value: cty.StringVal(m.Config.Workspace)}, first.Name == "workspace"
 	default:
 		return result{}, false
 	}
 }
 
-func (m *Module) resourceValue(addr addrs.Resource, refs []reference) result {
-	switch resource := m.resource(addr); {
+func (m *Module) resourceValue(refs []reference) result {
+	switch resource := m.resource(refs[0].target); {
 	case resource == nil:
 		return result{value: cty.DynamicVal}
 	case resource.block.Type.Open && resource.expansion.doubt == "":
@@ -113,7 +147,7 @@ func (m *Module) callValue(name string, refs []reference) result {
 	for _, ref := range refs {
 		if ref.target.symbol.kind == outputSymbol {
 			outputs = append(outputs, ref.target.symbol.name)
-		} else if whole, ok := m.get(symbol{kind: wholeModuleSymbol, name: name}); ok {
+		} else if whole, ok := m.get(m.declared(symbol{wholeModuleSymbol, name})); ok {
 			return whole
 		} else {
 			return m.called(name, slices.Sorted(maps.Keys(m.Config.Children[name].Outputs)))
@@ -123,7 +157,7 @@ func (m *Module) callValue(name string, refs []reference) result {
 }
 
 // spelling lists the names by which a reference reaches its declaration, as they are written.
-func spelling(ref addrs.Reference) []string {
+func spelling(ref *addrs.Reference) []string {
 	count := len(ref.Traversal) - len(ref.Rest)
 	if ref.Key != nil {
 		count--
@@ -159,7 +193,7 @@ func (n *namespace) values() map[string]cty.Value {
 		n.leaves = make(map[string]cty.Value, len(n.inner))
 	}
 	for name, inner := range n.inner {
-		n.leaves[name] = cty.ObjectVal(inner.values())
+		n.leaves[name] = shortcut.Object(inner.values())
 	}
 	return n.leaves
 }
@@ -183,7 +217,7 @@ func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagn
 		return evaluated, diags
 	}
 	evaluated.value = value
-	if doubt := f.doubt(expr); doubt != "" && !value.IsWhollyKnown() {
+	if doubt := f.doubt(expr); doubt != "" && !shortcut.IsWhollyKnown(value) {
 		evaluated.doubt = doubt
 	}
 	return evaluated, diags
@@ -204,14 +238,14 @@ func (f *frame) doubt(expr hcl.Expression) string {
 }
 
 func (f *frame) doubtOf(ref reference) string {
-	doubt := f.doubts[symbolOf(ref.Reference)]
+	doubt := f.doubts[ref.target]
 	if ref.Kind == addrs.ToEach {
 		doubt = f.eachDoubt
 	}
 	if doubt == "" {
 		return ""
 	}
-	if read, diags := ref.Traversal.TraverseAbs(f.context); !diags.HasErrors() && read.IsWhollyKnown() {
+	if read, diags := ref.Traversal.TraverseAbs(f.context); !diags.HasErrors() && shortcut.IsWhollyKnown(read) {
 		return ""
 	}
 	return doubt

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/function"
@@ -49,6 +50,9 @@ type Node struct {
 	deps []*Node
 	refs []reference
 	uses []config.Use
+	// readings are the refs that give a value, by declaration. They are grouped when first needed.
+	readings     [][]reference
+	readingsOnce sync.Once
 	// broken is set if an error about the node was reported before the walk.
 	broken bool
 
@@ -56,14 +60,17 @@ type Node struct {
 	evaluate func(*walk, *Module, past) hcl.Diagnostics
 	step     func(context.Context, *Result) hcl.Diagnostics
 	resource *Resource
+	// onlyMakesValue is set if evaluating the node does no more than set its value.
+	onlyMakesValue bool
 }
 
 // symbol names a declaration within its module.
 type symbol struct {
-	kind     symbolKind
-	name     string
-	resource addrs.Resource
+	kind symbolKind
+	name string
 }
+
+func resourceSymbolOf(addr addrs.Resource) symbol { return symbol{resourceSymbol, addr.String()} }
 
 type symbolKind string
 

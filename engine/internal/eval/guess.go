@@ -7,6 +7,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // guessBehind names an unknown attribute that an expression depends on and that only a pack or
@@ -57,7 +58,7 @@ func (r *Result) guessIn(ref reference) string {
 			if !readsOne {
 				return instance.Addr.String()
 			}
-			if value, diags := step.TraversalStep(instance.Outcome.Value); diags.HasErrors() || !value.IsWhollyKnown() {
+			if value, diags := step.TraversalStep(instance.Outcome.Value); diags.HasErrors() || !shortcut.IsWhollyKnown(value) {
 				return instance.Addr.String() + "." + step.Name
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Import is one instance of an import block.
@@ -56,7 +57,7 @@ func (w *walk) importAll(block *config.Import, seen *frame) hcl.Diagnostics {
 		return about(block.ForEach, seen.context, "Invalid for_each argument", "for_each needs a collection that is known while planning and is not sensitive.")
 	}
 	for key, value := range collection.value.Elements() {
-		scope := seen.module.Scope().With("each", cty.ObjectVal(map[string]cty.Value{"key": key, "value": value}))
+		scope := seen.module.Scope().With("each", shortcut.Object(map[string]cty.Value{"key": key, "value": value}))
 		scope.doubt = collection.doubt
 		diags = append(diags, w.importOne(block, seen.within(scope))...)
 	}
@@ -110,7 +111,7 @@ func (i *Import) identify(block *config.Import, seen *frame) hcl.Diagnostics {
 		return diags
 	}
 	switch value, err := funcs.Convert(evaluated.value, ty); {
-	case err != nil || value.IsNull() || !value.IsWhollyKnown() || value.ContainsMarked() || value.RawEquals(cty.StringVal("")):
+	case err != nil || value.IsNull() || !shortcut.IsWhollyKnown(value) || value.ContainsMarked() || shortcut.RawEquals(value, cty.StringVal("")):
 		return about(expr, seen.context, "Invalid import id", "What names the object must be known while planning, not empty, and neither sensitive nor ephemeral.")
 	case block.ID != nil:
 		i.Request.ID = value.AsString()

@@ -52,18 +52,18 @@ type Instance struct {
 	Outcome Outcome
 
 	// Earlier is, while the instance is resolved, its outcome in the last walk with the same Memory and
-	// provider settings. IsAsBefore is set if its arguments and their doubts are the same too.
-	Earlier    Outcome
+	// provider settings, or nil. IsAsBefore is set if its arguments and their doubts are the same too.
+	Earlier    *Outcome
 	IsAsBefore bool
 
 	// outer is what the block sees. It and inner are made when first needed.
-	outer func() *frame
+	outer *lazyFrame
 	inner *frame
 }
 
 func (i *Instance) frame() *frame {
 	if i.inner == nil {
-		i.inner = i.outer().within(i.Scope)
+		i.inner = i.outer.get().within(i.Scope)
 	}
 	return i.inner
 }
@@ -95,7 +95,7 @@ func (i *Instance) Doubts(config cty.Value) map[string]string {
 	}
 	var doubts map[string]string
 	for _, use := range i.Block.Node.uses {
-		if use.Name == "" || doubts[use.Name] != "" || config.GetAttr(use.Name).IsWhollyKnown() {
+		if use.Name == "" || doubts[use.Name] != "" || shortcut.IsWhollyKnown(config.GetAttr(use.Name)) {
 			continue
 		}
 		if doubt := i.frame().doubt(use.Expr); doubt != "" {

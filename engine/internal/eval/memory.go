@@ -39,8 +39,7 @@ func (n *Node) recordKey() recordKey {
 type record struct {
 	// version stays the same for as long as the node's results do.
 	version int
-	// modules are the instances in which the node ran, and hold its results.
-	modules []*Module
+	results results
 	// call and provider are the versions of the node's module call and of a resource's provider block.
 	call, provider int
 	isConstant     bool
@@ -55,13 +54,23 @@ type record struct {
 	isRepeatable bool
 }
 
-// past is what the last walk made of a node in one module instance.
-type past struct {
-	// module is nil if there is no such instance, or the node did not run in it.
-	module *Module
+// recalled is what the last walk made of a node. The zero value is nothing.
+type recalled struct {
+	results results
 	// holds is set if evaluating the node again would give what it gave then.
 	holds        bool
 	sameProvider bool
+}
+
+// past is that for one module instance.
+type past struct {
+	resource            *resourceResult
+	call                *callResult
+	holds, sameProvider bool
+}
+
+func (r recalled) in(position int) past {
+	return past{at(r.results.resources, position), at(r.results.calls, position), r.holds, r.sameProvider}
 }
 
 // recollection is one walk's use of a Memory.
@@ -106,8 +115,8 @@ func (r *recollection) versionOf(node *Node) int {
 	return r.current[node.index].version
 }
 
-func (r *recollection) begin(g *Graph, node *Node, modules []*Module) *record {
-	now := &record{modules: modules, source: node.source, inputs: make([]int, len(node.deps))}
+func (r *recollection) begin(g *Graph, node *Node) *record {
+	now := &record{source: node.source, inputs: make([]int, len(node.deps))}
 	for i, dep := range node.deps {
 		if now.inputs[i] = r.versionOf(dep); dep.symbol.kind == providerSymbol && node.resource != nil {
 			now.provider = now.inputs[i]
@@ -129,22 +138,17 @@ func (r *record) hasSourceOf(other *record) bool {
 // runRemembering is evaluateIn, with what can be spared left out.
 func (w *walk) runRemembering(node *Node, modules []*Module) (diags hcl.Diagnostics) {
 	r, folder, meter := w.recollection, w.Graph.Config.Folder, w.Graph.meter
-	now, earlier := r.begin(w.Graph, node, modules), r.records[node.recordKey()]
+	now, earlier := r.begin(w.Graph, node), r.records[node.recordKey()]
 	if earlier == nil || earlier.call != now.call {
 		// The module's instances are not the same ones.
 		earlier = &record{}
 	}
 	holds := earlier.isRepeatable && node.isRepeatable() && now.hasSourceOf(earlier) && slices.Equal(now.inputs, earlier.inputs) &&
-		node.hasTypeAsIn(earlier.modules) && meter.Affords(earlier.used) && folder.Confirms(earlier.files)
+		node.hasTypeAsIn(earlier.results) && meter.Affords(earlier.used) && folder.Confirms(earlier.files)
 
 	before := meter.Usage()
 	now.files = folder.Watch(func() {
-		diags = w.evaluateIn(node, modules, holds, func(position int) past {
-			if earlier.version == 0 {
-				return past{}
-			}
-			return past{earlier.modules[position], holds, now.provider == earlier.provider}
-		})
+		diags = w.evaluateIn(node, modules, recalled{earlier.results, holds, now.provider == earlier.provider})
 	})
 	if diags.HasErrors() || w.ctx.Err() != nil {
 		return diags
@@ -153,7 +157,7 @@ func (w *walk) runRemembering(node *Node, modules []*Module) (diags hcl.Diagnost
 		now.files = earlier.files
 		meter.Repeat(before, earlier.used)
 	}
-	now.used = meter.Usage().Since(before)
+	now.results, now.used = w.results[node.index], meter.Usage().Since(before)
 	now.isRepeatable = len(diags) == 0 && now.used.ClockReads == 0
 	if now.version = earlier.version; now.version == 0 || !node.gaveTheSame(now, earlier, holds) {
 		r.lastVersion++

@@ -2,13 +2,13 @@ package eval
 
 import (
 	"cmp"
-	"sync"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
-	"github.com/planlens/planlens/engine/internal/limits"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Module is one instance of a module, with the values that a walk has worked out in it.
@@ -19,122 +19,92 @@ type Module struct {
 	Caller Scope
 
 	result *Result
-
-	mutex     sync.RWMutex
-	values    map[symbol]result
-	resources map[addrs.Resource]*resourceResult
-	calls     map[string]*callResult
+	// position is the instance's among those of its module, or -1 if no walk has made it.
+	position int
 	// frames holds what the nodes of called modules see here, so that many instances share one.
 	frames map[*Node]*frame
 }
 
-// result is a value, and if it holds an unknown that is not readable offline, the address of what
-// could not be read. Marks cannot carry that: too many operations drop them from an unknown.
-type result struct {
-	value cty.Value
-	doubt string
-}
-
-type resourceResult struct {
-	addr      string
-	block     *Resource
-	expansion expansion
-	instances map[addrs.Key]*Instance
-	gathered
-	// isRepeated is set if what is gathered comes from the last walk.
-	isRepeated bool
-}
-
-// gathered is what references see of a block's instances.
-type gathered struct {
-	result
-	objects map[addrs.Key]cty.Value
-	partial map[addrs.Key]bool
-	// argumentDoubts are those of all instances, by argument.
-	argumentDoubts map[string]string
-}
-
-type callResult struct {
-	expansion expansion
-	instances map[addrs.Key]*Module
-}
-
-func (r *Result) newModule(addr addrs.ModuleInstance, tree *config.Tree, caller Scope) *Module {
-	module := &Module{
-		Addr: addr, Config: tree, Caller: caller, result: r,
-		values: map[symbol]result{}, resources: make(map[addrs.Resource]*resourceResult, len(tree.Resources)), calls: map[string]*callResult{},
-	}
+// addModules takes in the instances of a module in one caller, or the root. Each has its Addr and Caller.
+func (r *Result) addModules(tree *config.Tree, modules []*Module) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.modules[tree] = append(r.modules[tree], module)
-	return module
+	first := len(r.modules[tree])
+	for i, module := range modules {
+		module.Config, module.result, module.position = tree, r, first+i
+	}
+	r.modules[tree] = append(r.modules[tree], modules...)
 }
 
-func (m *Module) set(name symbol, value result) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.values[name] = value
+// declared finds the node of a declaration in the module, or nil.
+func (m *Module) declared(name symbol) *Node { return m.result.Graph.declared[m.Config][name] }
+
+// resultsOf takes a nil node as one that has not run. The result's mutex must be held.
+func (m *Module) resultsOf(node *Node) results {
+	if node == nil {
+		return results{}
+	}
+	return at(m.result.results, node.index)
+}
+
+func (m *Module) set(node *Node, value result) {
+	m.result.mutex.Lock()
+	defer m.result.mutex.Unlock()
+	m.resultsOf(node).values[m.position] = value
 }
 
 // get gives unknown for what the walk has not evaluated.
-func (m *Module) get(name symbol) (result, bool) {
-	m.mutex.RLock()
-	defer m.mutex.RUnlock()
-	if value, ok := m.values[name]; ok {
+func (m *Module) get(node *Node) (result, bool) {
+	m.result.mutex.RLock()
+	defer m.result.mutex.RUnlock()
+	if value := at(m.resultsOf(node).values, m.position); value.value.Type() != cty.NilType {
 		return value, true
 	}
 	return result{value: cty.DynamicVal}, false
 }
 
-func (m *Module) resource(addr addrs.Resource) *resourceResult {
-	m.mutex.RLock()
-	defer m.mutex.RUnlock()
-	return m.resources[addr]
+func (m *Module) resource(node *Node) *resourceResult {
+	m.result.mutex.RLock()
+	defer m.result.mutex.RUnlock()
+	return at(m.resultsOf(node).resources, m.position)
 }
 
 func (m *Module) call(name string) *callResult {
-	m.mutex.RLock()
-	defer m.mutex.RUnlock()
-	return m.calls[name]
+	node := m.declared(symbol{callSymbol, name})
+	m.result.mutex.RLock()
+	defer m.result.mutex.RUnlock()
+	return at(m.resultsOf(node).calls, m.position)
 }
 
 // Output gives an output's value, and the address of what is not readable offline if the value
 // hangs on that. It reports false if the walk did not evaluate the output.
 func (m *Module) Output(name string) (value cty.Value, doubt string, ok bool) {
-	output, ok := m.get(symbol{kind: outputSymbol, name: name})
+	output, ok := m.get(m.declared(symbol{outputSymbol, name}))
 	return output.value, output.doubt, ok
 }
 
 // Child finds an instance of a call in the module, or nil.
-func (m *Module) Child(name string, key addrs.Key) *Module {
+func (m *Module) Child(name string, key addrs.Key) *Module { return m.call(name).instance(key) }
+
+// Children lists the instances of a call in the module, by key.
+func (m *Module) Children(name string) []*Module {
 	if call := m.call(name); call != nil {
-		return call.instances[key]
+		return slices.Clone(call.instances)
 	}
 	return nil
 }
 
-// Children lists the instances of a call in the module, by key.
-func (m *Module) Children(name string) []*Module {
-	var children []*Module
-	if call := m.call(name); call != nil {
-		for _, key := range call.expansion.keys {
-			children = append(children, call.instances[key])
-		}
-	}
-	return children
+// Instance finds one instance of a block in the module that the walk resolved, or nil.
+func (m *Module) Instance(addr addrs.Resource, key addrs.Key) *Instance {
+	return m.resource(m.declared(resourceSymbolOf(addr))).instance(key)
 }
 
 // Instances lists the instances of a block in the module that the walk resolved, by key.
 func (m *Module) Instances(addr addrs.Resource) []*Instance {
-	var instances []*Instance
-	if resource := m.resource(addr); resource != nil {
-		for _, key := range resource.expansion.keys {
-			if instance := resource.instances[key]; instance != nil {
-				instances = append(instances, instance)
-			}
-		}
+	if resource := m.resource(m.declared(resourceSymbolOf(addr))); resource != nil {
+		return slices.DeleteFunc(slices.Clone(resource.instances), func(instance *Instance) bool { return instance == nil })
 	}
-	return instances
+	return nil
 }
 
 // called is the value of module.NAME with only the given outputs in each instance.
@@ -151,74 +121,21 @@ func (m *Module) called(name string, outputs []string) result {
 		// OpenTofu sees a module's instances only through their outputs.
 		return result{value: collect(repetition, nil, cty.DynamicPseudoType)}
 	}
+	nodes := make([]*Node, len(outputs))
+	for i, output := range outputs {
+		nodes[i] = m.result.Graph.declared[call.child][symbol{outputSymbol, output}]
+	}
 	var doubt string
 	objects := make(map[addrs.Key]cty.Value, len(call.instances))
-	for _, key := range call.expansion.keys {
+	for position, instance := range call.instances {
 		values := make(map[string]cty.Value, len(outputs))
-		for _, output := range outputs {
-			value, outputDoubt, _ := call.instances[key].Output(output)
-			values[output], doubt = value, cmp.Or(doubt, outputDoubt)
+		for i, node := range nodes {
+			output, _ := instance.get(node)
+			values[outputs[i]], doubt = output.value, cmp.Or(doubt, output.doubt)
 		}
-		objects[key] = cty.ObjectVal(values)
+		objects[call.expansion.keys[position]] = shortcut.Object(values)
 	}
 	return result{collect(repetition, objects, cty.DynamicPseudoType), doubt}
-}
-
-// collect makes the value of a block from its instances' objects, which are of the given type.
-func collect(repetition config.Repetition, objects map[addrs.Key]cty.Value, ty cty.Type) cty.Value {
-	switch {
-	case repetition.Count != nil:
-		var elements []cty.Value
-		for key, object := range objects {
-			if index, ok := key.(addrs.IntKey); ok && index >= 0 && limits.Instances.Check(int(index)) == nil {
-				for len(elements) <= int(index) {
-					elements = append(elements, cty.UnknownVal(ty))
-				}
-				elements[index] = object
-			}
-		}
-		return cty.TupleVal(elements)
-	case repetition.ForEach != nil:
-		attributes := make(map[string]cty.Value, len(objects))
-		for key, object := range objects {
-			if name, ok := key.(addrs.StringKey); ok {
-				attributes[string(name)] = object
-			}
-		}
-		return cty.ObjectVal(attributes)
-	}
-	if object, ok := objects[nil]; ok {
-		return object
-	}
-	if repetition.Enabled != nil {
-		return cty.NullVal(ty)
-	}
-	return cty.DynamicVal
-}
-
-// doubtFor gives the doubt that the references could meet.
-func (r *resourceResult) doubtFor(refs []reference) string {
-	if r.doubt != "" || len(r.argumentDoubts) == 0 {
-		return r.doubt
-	}
-	for _, ref := range refs {
-		step, ok := ref.attribute()
-		if !ok {
-			return FirstDoubt(r.argumentDoubts)
-		}
-		if doubt := r.argumentDoubts[step.Name]; doubt != "" {
-			return doubt
-		}
-	}
-	return ""
-}
-
-// FirstDoubt picks one of the doubts of an instance's arguments, or gives "" if there are none.
-func FirstDoubt(doubts map[string]string) string {
-	if len(doubts) == 0 {
-		return ""
-	}
-	return sortedValues(doubts)[0]
 }
 
 // Result is that of the walk in which the module was evaluated.

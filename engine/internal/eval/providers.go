@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func (b *builder) addProviders(module *config.Tree) {
@@ -88,7 +89,7 @@ func (w *walk) configure(node *Node, addr addrs.ProviderConfig, answering provid
 		if diags = append(diags, moreDiags...); diags.HasErrors() {
 			break
 		}
-		settings[key], _ = value.UnmarkDeep()
+		settings[key], _ = shortcut.UnmarkDeep(value)
 		configured, moreDiags := answering.Configure(w.ctx, settings[key])
 		if diags = append(diags, placeAt(moreDiags, body.Place)...); diags.HasErrors() {
 			break
@@ -97,7 +98,7 @@ func (w *walk) configure(node *Node, addr addrs.ProviderConfig, answering provid
 		w.providers[addrs.ProviderInstance{ProviderConfig: addr.Canonical(), Key: key}] = configured
 		w.mutex.Unlock()
 	}
-	module.set(node.symbol, result{value: collect(repetition, settings, cty.DynamicPseudoType)})
+	module.set(node, result{value: collect(repetition, settings, cty.DynamicPseudoType)})
 	return diags
 }
 

@@ -133,7 +133,10 @@ func (b *builder) guard(variable *Node) *Node {
 }
 
 func symbolOf(ref addrs.Reference) symbol {
-	return symbol{symbolKind(ref.Kind), ref.Name, ref.Resource}
+	if ref.Kind == addrs.ToResource {
+		return resourceSymbolOf(ref.Resource)
+	}
+	return symbol{symbolKind(ref.Kind), ref.Name}
 }
 
 // find checks a reference against its site, and sets its target.

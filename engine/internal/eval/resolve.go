@@ -1,10 +1,7 @@
 package eval
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -15,81 +12,71 @@ import (
 
 // resource resolves a block's instances in one module instance.
 func (w *walk) resource(block *Resource, module *Module, earlier past) hcl.Diagnostics {
-	seen := sync.OnceValue(func() *frame { return module.frame(block.Node) })
-	var before *resourceResult
-	if earlier.holds {
-		before = earlier.module.resource(block.Addr.Resource)
-	}
-	var expanded expansion
+	seen := &lazyFrame{module: module, node: block.Node}
+	resolved := &resourceResult{module: module.Addr, block: block}
 	var diags hcl.Diagnostics
-	if before != nil && before.expansion.doubt == "" {
-		expanded, diags = before.expansion, w.Graph.meter.AddInstances(len(before.expansion.keys), block.Config.Range)
+	var before *resourceResult
+	if earlier.holds && earlier.resource.expansion.doubt == "" {
+		before = earlier.resource
+		resolved.expansion, diags = before.expansion, w.Graph.meter.AddInstances(len(before.expansion.keys), block.Config.Range)
 	} else {
-		before = nil
-		expanded, diags = seen().expand(block.Config.Repetition, block.Config.Range)
+		resolved.expansion, diags = seen.get().expand(block.Config.Repetition, block.Config.Range)
 	}
 	if diags.HasErrors() {
 		return diags
 	}
-	whole := addrs.ResourceInstance{Module: module.Addr, Resource: block.Addr.Resource}
-	resolved := &resourceResult{addr: whole.String(), block: block, expansion: expanded, instances: make(map[addrs.Key]*Instance, len(expanded.keys))}
-	var instances []*Instance
-	for _, key := range expanded.keys {
-		if addr := whole.WithKey(key); w.Selection.Covers(addr) {
-			instance := &Instance{Addr: addr, Block: block, Scope: expanded.scope(module, key), Import: w.importOf(addr), outer: seen}
-			instances, resolved.instances[key] = append(instances, instance), instance
-		} else if checkKind(block.Node) != "" {
-			w.record(block.Node, module, key, CheckUnknown, "")
-		}
-	}
+	instances := w.addInstances(resolved, seen, before)
 	diags = append(diags, Each(w.ctx, w.Slots, instances, func(instance *Instance) hcl.Diagnostics { return w.instance(instance, earlier) })...)
-	switch {
-	case expanded.doubt != "":
-		resolved.result = result{cty.DynamicVal, expanded.doubt}
-		w.leaveUndecided(undecidedBy(addrs.Target(whole), block.Config.Expr(), expanded.doubt))
-	case before.isRepeatedBy(instances):
+	switch doubt := resolved.expansion.doubt; {
+	case doubt != "":
+		resolved.result = result{cty.DynamicVal, doubt}
+		w.leaveUndecided(undecidedBy(addrs.Target(resolved.addr()), block.Config.Expr(), doubt))
+	case before != nil && slices.EqualFunc(instances, before.instances, hasOutcomeAgain):
 		resolved.gathered, resolved.isRepeated = before.gathered, true
 	default:
 		resolved.gather(w.Resolver.Kept(w.ctx, w.Result, block, module.Addr), instances)
 	}
-	module.mutex.Lock()
-	defer module.mutex.Unlock()
-	module.resources[whole.Resource] = resolved
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	module.resultsOf(block.Node).resources[module.position] = resolved
 	return diags
 }
 
-// isRepeatedBy reports whether the resolver has given each instance its outcome again. The result may be nil.
-func (r *resourceResult) isRepeatedBy(instances []*Instance) bool {
-	return r != nil && !slices.ContainsFunc(instances, func(instance *Instance) bool {
-		return instance.Outcome.Memo == nil || instance.Outcome.Memo != r.instances[instance.Addr.Key].Outcome.Memo
-	})
+// addInstances makes those that are selected, and lists them. If before is not nil, it has the same keys.
+func (w *walk) addInstances(to *resourceResult, seen *lazyFrame, before *resourceResult) []*Instance {
+	block, module, keys := to.block, seen.module, to.expansion.keys
+	to.instances = make([]*Instance, len(keys))
+	selected := make([]*Instance, 0, len(keys))
+	for i, key := range keys {
+		addr := to.addr().WithKey(key)
+		if !w.Selection.Covers(addr) {
+			if checkKind(block.Node) != "" {
+				w.record(block.Node, module, key, CheckUnknown, "")
+			}
+			continue
+		}
+		instance := &Instance{Addr: addr, Block: block, Import: w.importOf(addr), outer: seen}
+		if before != nil {
+			instance.Scope = before.instances[i].Scope.in(module)
+		} else {
+			instance.Scope = to.expansion.scope(module, key)
+		}
+		to.instances[i], selected = instance, append(selected, instance)
+	}
+	return selected
+}
+
+func hasOutcomeAgain(now, before *Instance) bool {
+	return now.Outcome.Memo != nil && now.Outcome.Memo == before.Outcome.Memo
 }
 
 func (i *Instance) recall(earlier past) {
 	if !earlier.sameProvider {
 		return
 	}
-	if before := earlier.module.Instance(i.Addr.Resource, i.Addr.Key); before != nil && before.ProviderAddr == i.ProviderAddr {
-		i.Earlier, i.IsAsBefore = before.Outcome, earlier.holds
+	if before := earlier.resource.instance(i.Addr.Key); before != nil && before.ProviderAddr == i.ProviderAddr {
+		i.Earlier, i.IsAsBefore = &before.Outcome, earlier.holds
 	}
-}
-
-func (r *resourceResult) gather(kept map[addrs.Key]cty.Value, instances []*Instance) {
-	r.objects, r.partial = make(map[addrs.Key]cty.Value, len(instances)), map[addrs.Key]bool{}
-	r.argumentDoubts = map[string]string{}
-	maps.Copy(r.objects, kept)
-	for _, instance := range instances {
-		key, outcome := instance.Addr.Key, instance.Outcome
-		r.doubt = cmp.Or(r.doubt, outcome.Doubt)
-		maps.Copy(r.argumentDoubts, outcome.ArgumentDoubts)
-		if outcome.Value != cty.NilVal {
-			r.objects[key] = outcome.Value
-		}
-		if outcome.Partial && r.block.Type.Open {
-			r.partial[key] = true
-		}
-	}
-	r.value = collect(r.block.Config.Repetition, r.objects, r.block.Type.Schema.Type())
 }
 
 func (w *walk) instance(instance *Instance, earlier past) (diags hcl.Diagnostics) {
@@ -109,7 +96,7 @@ func (w *walk) instance(instance *Instance, earlier past) (diags hcl.Diagnostics
 		w.record(w.Graph.declared[block.Node.module][symbol{kind: checkSymbol, name: block.Config.Check.Name}], instance.Scope.Module, nil, CheckFail, moreDiags[0].Summary)
 		moreDiags = asWarnings(moreDiags)
 	}
-	instance.Outcome, instance.Earlier, instance.inner = outcome, Outcome{}, nil
+	instance.Outcome, instance.Earlier, instance.inner = outcome, nil, nil
 	if diags = append(diags, moreDiags...); diags.HasErrors() || len(block.Config.Postconditions) == 0 {
 		return diags
 	}

@@ -28,7 +28,8 @@ type Resource struct {
 }
 
 func (b *builder) addResource(module *config.Tree, block *config.Resource) {
-	node := b.add(module, symbol{kind: resourceSymbol, resource: block.Addr}, block.Addr.String(), block.Declaration)
+	name := resourceSymbolOf(block.Addr)
+	node := b.add(module, name, name.name, block.Declaration)
 	resource := &Resource{Addr: addrs.ConfigResource{Module: module.Path, Resource: block.Addr}, Config: block, Node: node}
 	node.resource, b.resources[resource.Addr] = resource, resource
 	node.evaluate = func(w *walk, instance *Module, earlier past) hcl.Diagnostics {

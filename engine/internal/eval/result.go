@@ -18,8 +18,10 @@ type Result struct {
 
 	applying bool
 
-	mutex           sync.RWMutex
+	mutex sync.RWMutex
+	// done and results are by the index of a node.
 	done            []bool
+	results         []results
 	modules         map[*config.Tree][]*Module
 	providers       map[addrs.ProviderInstance]provider.Configured
 	imports         map[string]*Import
@@ -80,9 +82,7 @@ func (r *Result) Module(addr addrs.ModuleInstance) *Module {
 // Instance finds a resource instance that the walk resolved, or nil.
 func (r *Result) Instance(addr addrs.ResourceInstance) *Instance {
 	if module := r.Module(addr.Module); module != nil {
-		if resource := module.resource(addr.Resource); resource != nil {
-			return resource.instances[addr.Key]
-		}
+		return module.Instance(addr.Resource, addr.Key)
 	}
 	return nil
 }
@@ -108,8 +108,10 @@ const (
 // Standing says whether the configuration declares an instance, as far as the walk has come.
 func (r *Result) Standing(addr addrs.ResourceInstance) Standing {
 	block := addr.Config()
-	isHidden := r.Graph.Config.Hides(block.Module)
-	if !isHidden && r.Graph.resources[block] == nil {
+	var node *Node
+	if declared := r.Graph.resources[block]; declared != nil {
+		node = declared.Node
+	} else if !r.Graph.Config.Hides(block.Module) {
 		return NoBlock
 	}
 	module := r.Root
@@ -119,18 +121,18 @@ func (r *Result) Standing(addr addrs.ResourceInstance) Standing {
 			return NotEvaluated
 		case call.expansion.doubt != "":
 			return NotDecided
-		case call.instances[step.Key] == nil:
+		case call.instance(step.Key) == nil:
 			return NoModuleInstance
 		default:
-			module = call.instances[step.Key]
+			module = call.instance(step.Key)
 		}
 	}
-	switch resource := module.resource(addr.Resource); {
+	switch resource := module.resource(node); {
 	case resource == nil:
 		return NotEvaluated
 	case resource.expansion.doubt != "":
 		return NotDecided
-	case !resource.expansion.has(addr.Key):
+	case resource.expansion.positionOf(addr.Key) < 0:
 		return NoInstance
 	}
 	return Declared

@@ -10,15 +10,15 @@ import (
 	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
-// hasTypeAsIn reports whether a resource block has the type that it had in an earlier walk's modules.
-func (n *Node) hasTypeAsIn(earlier []*Module) bool {
+// hasTypeAsIn reports whether a resource block has the type that it had in an earlier walk.
+func (n *Node) hasTypeAsIn(earlier results) bool {
 	if n.resource == nil {
 		return true
 	}
-	if len(earlier) == 0 {
+	if len(earlier.resources) == 0 {
 		return false
 	}
-	was, is := earlier[0].resource(n.symbol.resource).block.Type, n.resource.Type
+	was, is := earlier.resources[0].block.Type, n.resource.Type
 	// An inferred schema is made anew each time, from the source alone.
 	return was.Grade == is.Grade && (was.Schema == is.Schema || is.Grade == provider.Inferred)
 }
@@ -28,32 +28,23 @@ func (n *Node) gaveTheSame(now, earlier *record, holds bool) bool {
 	if now.isConstant != earlier.isConstant || (n.symbol.kind == providerSymbol && !now.hasSourceOf(earlier)) {
 		return false
 	}
-	return slices.EqualFunc(now.modules, earlier.modules, func(a, b *Module) bool {
-		switch n.symbol.kind {
-		case resourceSymbol:
-			return a.resource(n.symbol.resource).isSameAs(b.resource(n.symbol.resource))
-		case callSymbol:
-			name := n.symbol.name
-			return isSameCall(a.Config.Children[name], b.Config.Children[name]) && a.call(name).expansion.isSameAs(b.call(name).expansion)
-		default:
-			is, _ := a.get(n.symbol)
-			was, _ := b.get(n.symbol)
-			return holds || is.isSameAs(was)
-		}
-	})
+	is, was := now.results, earlier.results
+	return slices.EqualFunc(is.resources, was.resources, (*resourceResult).isSameAs) && slices.EqualFunc(is.calls, was.calls, (*callResult).isSameAs) &&
+		(holds || slices.EqualFunc(is.values, was.values, result.isSameAs))
 }
 
 func (r result) isSameAs(other result) bool {
 	return r.doubt == other.doubt && shortcut.Identical(r.value, other.value)
 }
 
-func (e expansion) isSameAs(other expansion) bool {
+func (e *expansion) isSameAs(other expansion) bool {
 	return e.doubt == other.doubt && e.valueDoubt == other.valueDoubt && slices.Equal(e.keys, other.keys) &&
 		maps.EqualFunc(e.values, other.values, shortcut.Identical)
 }
 
-func isSameCall(a, b *config.Tree) bool {
-	return a.Dir == b.Dir && a.Unavailable == b.Unavailable && isSameKind(a.Call.Repetition, b.Call.Repetition)
+func (c *callResult) isSameAs(other *callResult) bool {
+	is, was := c.child, other.child
+	return is.Dir == was.Dir && is.Unavailable == was.Unavailable && isSameKind(is.Call.Repetition, was.Call.Repetition) && c.expansion.isSameAs(other.expansion)
 }
 
 func isSameKind(a, b config.Repetition) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Scope evaluates any expression as if it stood in one instance of a block. Whatever the walk has not
@@ -24,6 +25,12 @@ type Scope struct {
 
 // Scope is that of the module's locals and outputs.
 func (m *Module) Scope() Scope { return Scope{Module: m} }
+
+// in is the same scope in a later walk's instance of its module.
+func (s Scope) in(module *Module) Scope {
+	s.Module = module
+	return s
+}
 
 // With adds a name, such as self or the iterator of a for expression or dynamic block.
 func (s Scope) With(name string, value cty.Value) Scope {
@@ -74,7 +81,7 @@ func (s Scope) frame(uses ...config.Use) *frame {
 			}
 		}
 	}
-	seen := s.Module.newFrame(refs).within(s)
+	seen := s.Module.newFrame(refs, readingsOf(refs)).within(s)
 	// What is asked after the walk, however often, does not come out of the walk's budget.
 	seen.meter = &meter.Meter{}
 	return seen
@@ -91,16 +98,16 @@ func (r *Result) DetachedScope(addr addrs.ResourceInstance) Scope {
 		}
 		tree = child
 	}
-	return (&Module{Addr: addr.Module, Config: tree, result: r}).Scope().repeated(addr.Key, cty.DynamicVal)
+	return (&Module{Addr: addr.Module, Config: tree, result: r, position: -1}).Scope().repeated(addr.Key, cty.DynamicVal)
 }
 
 // repeated adds count or each for the instance with the given key.
 func (s Scope) repeated(key addrs.Key, value cty.Value) Scope {
 	switch key.(type) {
 	case addrs.IntKey:
-		return s.With("count", cty.ObjectVal(map[string]cty.Value{"index": key.Value()}))
+		return s.With("count", shortcut.Object(map[string]cty.Value{"index": key.Value()}))
 	case addrs.StringKey:
-		return s.With("each", cty.ObjectVal(map[string]cty.Value{"key": key.Value(), "value": value}))
+		return s.With("each", shortcut.Object(map[string]cty.Value{"key": key.Value(), "value": value}))
 	}
 	return s
 }

@@ -131,7 +131,8 @@ func (g *Graph) selected(nodes []*Node, selection Selection) []*Node {
 			wanted = append(wanted, node)
 		}
 	}
-	isWanted := setOf(reach(wanted, func(node *Node) []*Node {
+	isWanted := make([]bool, len(g.nodes))
+	for _, node := range reach(wanted, func(node *Node) []*Node {
 		deps := declaredDependenciesOf(node)
 		if node.symbol.kind != variableSymbol {
 			return deps
@@ -140,6 +141,8 @@ func (g *Graph) selected(nodes []*Node, selection Selection) []*Node {
 			deps = append(slices.Clip(deps), validation)
 		}
 		return deps
-	}))
-	return slices.DeleteFunc(nodes, func(node *Node) bool { return !isWanted[node] })
+	}) {
+		isWanted[node.index] = true
+	}
+	return slices.DeleteFunc(nodes, func(node *Node) bool { return !isWanted[node.index] })
 }

@@ -19,8 +19,9 @@ import (
 func (w *walk) call(node *Node, child *config.Tree, caller *Module, earlier past) hcl.Diagnostics {
 	var expanded expansion
 	var diags hcl.Diagnostics
-	if earlier.holds && earlier.module.call(child.Call.Name).expansion.doubt == "" {
-		expanded = earlier.module.call(child.Call.Name).expansion
+	isAsBefore := earlier.holds && earlier.call.expansion.doubt == ""
+	if isAsBefore {
+		expanded = earlier.call.expansion
 		diags = w.Graph.meter.AddInstances(len(expanded.keys), child.Call.Range)
 	} else {
 		expanded, diags = caller.frame(node).expand(child.Call.Repetition, child.Call.Range)
@@ -35,13 +36,19 @@ func (w *walk) call(node *Node, child *config.Tree, caller *Module, earlier past
 	} else if expanded.doubt != "" {
 		w.leaveUndecided(undecidedBy(addr, child.Call.Expr(), expanded.doubt))
 	}
-	call := &callResult{expansion: expanded, instances: make(map[addrs.Key]*Module, len(expanded.keys))}
-	for _, key := range expanded.keys {
-		call.instances[key] = w.newModule(caller.Addr.Child(child.Call.Name, key), child, expanded.scope(caller, key))
+	call := &callResult{child, expanded, make([]*Module, len(expanded.keys))}
+	for i, key := range expanded.keys {
+		if isAsBefore {
+			before := earlier.call.instances[i]
+			call.instances[i] = &Module{Addr: before.Addr, Caller: before.Caller.in(caller)}
+		} else {
+			call.instances[i] = &Module{Addr: caller.Addr.Child(child.Call.Name, key), Caller: expanded.scope(caller, key)}
+		}
 	}
-	caller.mutex.Lock()
-	defer caller.mutex.Unlock()
-	caller.calls[child.Call.Name] = call
+	w.addModules(child, call.instances)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	caller.resultsOf(node).calls[caller.position] = call
 	return diags
 }
 
@@ -78,7 +85,7 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 		}
 		return diag.Error(at, "Invalid value for input variable", "The value from %s does not fit %s: %s.", origin, m.Addr.Qualify("var."+variable.Name), err)
 	}
-	m.set(node.symbol, result{value, given.doubt})
+	m.set(node, result{value, given.doubt})
 	return diags
 }
 
@@ -127,7 +134,7 @@ func (w *walk) output(node *Node, output *config.Output, module *Module) hcl.Dia
 	}
 	evaluated.value, moreDiags = outputValue(output, evaluated.value, module.Caller.Module == nil)
 	if diags = append(diags, moreDiags...); !diags.HasErrors() {
-		module.set(node.symbol, evaluated)
+		module.set(node, evaluated)
 	}
 	return diags
 }

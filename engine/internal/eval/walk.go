@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -41,6 +42,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		Graph:           g,
 		applying:        options.Applying,
 		done:            make([]bool, len(g.nodes)),
+		results:         make([]results, len(g.nodes)),
 		modules:         map[*config.Tree][]*Module{},
 		providers:       map[addrs.ProviderInstance]provider.Configured{},
 		imports:         map[string]*Import{},
@@ -53,20 +55,14 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 	}
 	// Templates that are rendered again to explain a plan start afresh, as does another walk.
 	defer g.meter.Reset()
-	w.Root = w.newModule(nil, g.Config, Scope{})
+	w.Root = &Module{}
+	w.addModules(g.Config, []*Module{w.Root})
 	nodes, diags := g.order()
 	if diags.HasErrors() && options.Applying {
 		return w.Result, diags
 	}
 	nodes = g.selected(nodes, options.Selection)
-	finished := make([]chan struct{}, len(g.nodes))
-	for _, node := range nodes {
-		finished[node.index] = make(chan struct{})
-	}
-	diags = append(diags, together(w.Slots, nodes, func(_ int, node *Node) hcl.Diagnostics {
-		defer close(finished[node.index])
-		return w.runAfter(node, finished)
-	})...)
+	diags = append(diags, w.runAll(nodes)...)
 	if ctx.Err() != nil {
 		diags = append(diags, Interrupted()...)
 	}
@@ -79,15 +75,27 @@ func Interrupted() hcl.Diagnostics {
 	return diag.Error(diag.Nowhere, "Interrupted", "The run was stopped before it was done.")
 }
 
-func (w *walk) runAfter(node *Node, finished []chan struct{}) hcl.Diagnostics {
-	for _, dep := range node.deps {
-		// Only a step can depend on a node that is not selected.
-		if done := finished[dep.index]; done != nil {
-			if <-done; !w.isDone(dep) {
+// runAll takes the nodes in order.
+func (w *walk) runAll(nodes []*Node) hcl.Diagnostics {
+	isSelected := make([]bool, len(w.Graph.nodes))
+	finished := make([]sync.WaitGroup, len(w.Graph.nodes))
+	for _, node := range nodes {
+		isSelected[node.index] = true
+		finished[node.index].Add(1)
+	}
+	return together(w.Slots, nodes, func(_ int, node *Node) hcl.Diagnostics {
+		defer finished[node.index].Done()
+		for _, dep := range node.deps {
+			// Only a step can depend on a node that is not selected.
+			if finished[dep.index].Wait(); isSelected[dep.index] && !w.isDone(dep) {
 				return nil
 			}
 		}
-	}
+		return w.attempt(node)
+	})
+}
+
+func (w *walk) attempt(node *Node) hcl.Diagnostics {
 	if node.broken || w.ctx.Err() != nil {
 		return nil
 	}
@@ -118,11 +126,19 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 	if w.recollection != nil {
 		return w.runRemembering(node, modules)
 	}
-	return w.evaluateIn(node, modules, false, func(int) past { return past{} })
+	return w.evaluateIn(node, modules, recalled{})
 }
 
 // evaluateIn runs a node in each instance of its module. One that is known to hold has no new fault.
-func (w *walk) evaluateIn(node *Node, modules []*Module, holds bool, pastOf func(position int) past) hcl.Diagnostics {
+func (w *walk) evaluateIn(node *Node, modules []*Module, earlier recalled) hcl.Diagnostics {
+	if diags := w.Graph.meter.AddDeclarations(len(modules), node.at); diags != nil {
+		return diags
+	}
+	if earlier.holds && node.onlyMakesValue {
+		w.setResults(node, earlier.results)
+		return nil
+	}
+	w.setResults(node, newResults(node, len(modules)))
 	slots := w.Slots
 	if node.resource == nil {
 		// Only a provider's work is worth a goroutine.
@@ -130,10 +146,16 @@ func (w *walk) evaluateIn(node *Node, modules []*Module, holds bool, pastOf func
 	}
 	diags := together(slots, modules, func(position int, module *Module) (diags hcl.Diagnostics) {
 		defer diag.Recover(&diags, node.at)
-		return node.evaluate(w, module, pastOf(position))
+		return node.evaluate(w, module, earlier.in(position))
 	})
-	if !holds && !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
+	if !earlier.holds && !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
 		diags = append(diags, w.evaluateBlind(node, modules)...)
 	}
 	return diags
+}
+
+func (w *walk) setResults(node *Node, to results) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.results[node.index] = to
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // maxDirectiveDepth is how deep if and for directives are opened. Beyond it one is a run like any other.
@@ -244,7 +245,7 @@ func (t *tracer) anyPiece(s suspect, b *blamer) []suspect {
 		switch {
 		case isKnown && !isConstant(each.site.expr):
 			further = append(further, s.maybe(each.site))
-		case !each.site.value().IsWhollyKnown():
+		case !shortcut.IsWhollyKnown(each.site.value()):
 			further = append(further, s.then(each.site, nil))
 		}
 	}

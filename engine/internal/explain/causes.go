@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // maxOrigins is the most first causes that are kept for one change.
@@ -43,7 +44,7 @@ func (e *Explainer) Differing(change *plan.Change) []string {
 	for _, written := range e.arguments(e.instance(change.Addr), "") {
 		name, _ := cutName(written.within)
 		isNew := before.Kind == document.Null || change.Action == plan.Read
-		if (isNew && !written.value().IsWhollyKnown()) || (!isNew && !before.Get(name).Equal(after.Get(name))) {
+		if (isNew && !shortcut.IsWhollyKnown(written.value())) || (!isNew && !before.Get(name).Equal(after.Get(name))) {
 			names = append(names, name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // element is one item of a collection that is iterated over.
@@ -18,7 +19,7 @@ type element struct {
 func elementsOf(collection site) ([]element, bool) {
 	value, ok := collection.public()
 	isSet := value.Type().IsSetType()
-	if !ok || !value.CanIterateElements() || (isSet && !value.IsWhollyKnown()) {
+	if !ok || !value.CanIterateElements() || (isSet && !shortcut.IsWhollyKnown(value)) {
 		return nil, false
 	}
 	elements := make([]element, 0, value.LengthInt())

@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // impure has the functions, beside those that read files, whose results do not follow from their arguments.
@@ -127,7 +128,7 @@ func (t *tracer) attributes(s suspect, reads []attribute) []suspect {
 		further = append(further, t.attribute(s, read)...)
 	}
 	// Against another revision's code, the old side of an unknown is only a stand-in.
-	if len(t.steps) == count && s.before != nil && (t.plan.Basis != plan.AgainstCode || s.value().IsWhollyKnown()) {
+	if len(t.steps) == count && s.before != nil && (t.plan.Basis != plan.AgainstCode || shortcut.IsWhollyKnown(s.value())) {
 		return t.end(s, Step{Subject: reads[0].String(), Place: s.place(), Note: "unchanged itself, and newly used here"})
 	}
 	return further
@@ -179,8 +180,8 @@ func (t *tracer) dataSource(s suspect, read attribute, result *plan.DataResult, 
 	case result.From == provider.FromOverride:
 		step.Note = "from an override"
 		return t.end(s, step)
-	case !s.value().IsWhollyKnown():
-		unknown := slices.DeleteFunc(t.changedArguments(s, read, document.Value{}), func(next suspect) bool { return next.value().IsWhollyKnown() })
+	case !shortcut.IsWhollyKnown(s.value()):
+		unknown := slices.DeleteFunc(t.changedArguments(s, read, document.Value{}), func(next suspect) bool { return shortcut.IsWhollyKnown(next.value()) })
 		if len(unknown) > 0 && result.Override == "" {
 			return t.feeding(t.add(s, step), unknown)
 		}
@@ -234,7 +235,7 @@ func (t *tracer) rendering(s suspect, read attribute) []suspect {
 	}
 	further := t.changedArguments(s, read, stored)
 	if s.before == nil && stored.Kind == document.Null && !s.value().IsKnown() {
-		further = slices.DeleteFunc(further, func(next suspect) bool { return next.value().IsWhollyKnown() })
+		further = slices.DeleteFunc(further, func(next suspect) bool { return shortcut.IsWhollyKnown(next.value()) })
 	}
 	return further
 }

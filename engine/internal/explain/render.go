@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/explain/hole"
 	"github.com/planlens/planlens/engine/internal/provider/builtin"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 const (
@@ -30,7 +31,7 @@ type renderer struct {
 
 func (e *Explainer) render(s site) string { return (&renderer{Explainer: e}).text(s) }
 
-func (r *renderer) isPlain(s site) bool { return s.value().IsWhollyKnown() && !r.isSecret(s) }
+func (r *renderer) isPlain(s site) bool { return shortcut.IsWhollyKnown(s.value()) && !r.isSecret(s) }
 
 // descend reports whether there is room to go deeper. If so, the caller must lower the depth again.
 func (r *renderer) descend() bool {
@@ -119,7 +120,7 @@ func (r *renderer) encoded(s site, inner, encoding string) string {
 
 // structure gives a value of objects and tuples in which strings with holes stand for what is missing.
 func (r *renderer) structure(s site) cty.Value {
-	value, _ := s.value().UnmarkDeep()
+	value, _ := shortcut.UnmarkDeep(s.value())
 	if r.isPlain(s) {
 		return value
 	}
@@ -183,7 +184,7 @@ func (r *renderer) undecidedIf(s site, expr *hclsyntax.ConditionalExpr) (string,
 // undecidedFor shows once the body of a loop over a collection that is unknown.
 func (r *renderer) undecidedFor(s site, loop *hclsyntax.ForExpr) (string, bool) {
 	collection := s.sub(loop.CollExpr)
-	if value := collection.value(); value.IsWhollyKnown() || value.IsMarked() {
+	if value := collection.value(); shortcut.IsWhollyKnown(value) || value.IsMarked() {
 		return "", false
 	}
 	word, names := r.directives(collection), strings.TrimPrefix(loop.KeyVar+", "+loop.ValVar, ", ")
@@ -296,11 +297,11 @@ func nameOf(s site) string {
 func (e *Explainer) isUnreadable(s site) bool {
 	hasSymbols := func(s site) bool { return s.scope.template != nil || len(s.scope.origins) > 0 }
 	return newFinder(site.key, func(s site) []site {
-		if s.value().IsWhollyKnown() || !hasSymbols(s) {
+		if shortcut.IsWhollyKnown(s.value()) || !hasSymbols(s) {
 			return nil
 		}
 		return e.inputs(s)
 	}, func(s site) bool {
-		return s.scope.template == nil && !s.value().IsWhollyKnown() && s.scope.outer.Doubt(s.expr) != ""
+		return s.scope.template == nil && !shortcut.IsWhollyKnown(s.value()) && s.scope.outer.Doubt(s.expr) != ""
 	}).reaches(s)
 }

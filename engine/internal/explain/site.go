@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // scope is where expressions are evaluated: a module, an instance, an iteration or a template.
@@ -209,7 +210,7 @@ func (e *Explainer) repeatedScope(outer eval.Scope, forEach hcl.Expression, key 
 func formatKeys(path []addrs.Key) string {
 	var out strings.Builder
 	for _, key := range path {
-		if name, ok := key.(addrs.StringKey); ok && hclsyntax.ValidIdentifier(string(name)) {
+		if name, ok := key.(addrs.StringKey); ok && shortcut.IsIdentifier(string(name)) {
 			out.WriteString("." + string(name))
 		} else {
 			out.WriteString(key.String())

@@ -8,6 +8,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Trace follows the value at a path in a change back to what made it differ, or makes it unknown.
@@ -58,7 +59,7 @@ func (e *Explainer) isRestored(change, drift *plan.Change, path []addrs.Key) boo
 func (e *Explainer) compare(start suspect, change *plan.Change, before document.Value, written argument) (suspect, bool) {
 	switch {
 	case before.Kind == document.Null || change.Action == plan.Read:
-		return start, !start.value().IsWhollyKnown()
+		return start, !shortcut.IsWhollyKnown(start.value())
 	case written.inSet:
 		return start.maybe(start.site), !isAmong(document.FromCty(start.value()), before, written.within)
 	}

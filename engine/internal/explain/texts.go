@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/explain/document"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Subject is a resource instance or, if Output is set, an output of the root module.
@@ -56,7 +57,7 @@ func (e *Explainer) argumentsIn(subject Subject, name string) []argument {
 
 // Texts renders the values under one top-level argument that are unknown or made from secrets.
 func (e *Explainer) Texts(subject Subject, name string) []Text {
-	return e.texts(subject, name, func(s site) bool { return !s.value().IsWhollyKnown() || e.isSecret(s) })
+	return e.texts(subject, name, func(s site) bool { return !shortcut.IsWhollyKnown(s.value()) || e.isSecret(s) })
 }
 
 // Leaks lists the values of all resources and outputs that are made from secrets and carry no mark.

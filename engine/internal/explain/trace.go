@@ -9,6 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // maxTraceVisits bounds the work for one argument. A trace that reaches it ends at what it has found.
@@ -189,7 +190,7 @@ func (t *tracer) pass(s suspect, next hop) []suspect {
 	var further []suspect
 	for _, selector := range next.selectors {
 		// An unknown is explained by where it comes from, whatever chose it.
-		if s.value().IsWhollyKnown() && !isConstant(selector.expr) && selector.exists() && !isInstanceKey(selector) && s.couldHaveSwitched(next) {
+		if shortcut.IsWhollyKnown(s.value()) && !isConstant(selector.expr) && selector.exists() && !isInstanceKey(selector) && s.couldHaveSwitched(next) {
 			further = append(further, s.maybe(selector))
 		}
 	}
@@ -229,13 +230,13 @@ func (t *tracer) guess(s suspect) []suspect {
 		if isConstant(input.expr) || !input.exists() {
 			continue
 		}
-		if input.value().IsWhollyKnown() {
+		if shortcut.IsWhollyKnown(input.value()) {
 			known = append(known, s.maybe(input))
 		} else {
 			unknown = append(unknown, s.then(input, nil))
 		}
 	}
-	if function, _ := callAt(s.site); !s.value().IsWhollyKnown() {
+	if function, _ := callAt(s.site); !shortcut.IsWhollyKnown(s.value()) {
 		if len(unknown) == 0 {
 			return t.end(s, Step{Subject: nameOf(s.site), Place: s.place(), Note: "not known before the apply", IsCircumstance: true, IsCertain: true})
 		}

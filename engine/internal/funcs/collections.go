@@ -51,7 +51,7 @@ func anyTrue(args []cty.Value) (cty.Value, error) {
 	switch {
 	case slices.ContainsFunc(args[0].AsValueSlice(), cty.True.RawEquals):
 		return cty.True, nil
-	case !args[0].IsWhollyKnown():
+	case !shortcut.IsWhollyKnown(args[0]):
 		return cty.UnknownVal(cty.Bool), nil
 	}
 	return cty.False, nil
@@ -99,9 +99,6 @@ func containsText(args []cty.Value) (cty.Value, bool) {
 	}
 	collection, _ := args[0].Unmark()
 	sought, _ := args[1].Unmark()
-	if texts, ok := shortcut.Texts(collection); ok {
-		return cty.BoolVal(slices.Contains(texts, sought.AsString())).WithSameMarks(args...), true
-	}
 	found, marked := cty.False, slices.Clone(args)
 	for element := range shortcut.Parts(collection) {
 		if element.IsMarked() {
@@ -139,8 +136,8 @@ func countUp(args []cty.Value) (cty.Value, bool) {
 
 // distinctByHash takes linear time where the library compares every pair.
 func distinctByHash(args []cty.Value) (cty.Value, bool) {
-	list, all := args[0].UnmarkDeep()
-	if shortcut.Length(list) == 0 || !list.IsWhollyKnown() || list.Type().HasDynamicTypes() {
+	list, all := shortcut.UnmarkDeep(args[0])
+	if shortcut.Length(list) == 0 || !shortcut.IsWhollyKnown(list) || list.Type().HasDynamicTypes() {
 		return cty.NilVal, false
 	}
 	seen := map[int][]cty.Value{}
@@ -200,7 +197,7 @@ func matchKeys(args []cty.Value, result cty.Type) (cty.Value, error) {
 		return cty.NilVal, err
 	case sought.LengthInt() == 0:
 		return none, nil
-	case !args[0].IsWhollyKnown() || !keys.IsWhollyKnown():
+	case !shortcut.IsWhollyKnown(args[0]) || !shortcut.IsWhollyKnown(keys):
 		return cty.UnknownVal(result), nil
 	}
 	var matched []cty.Value
@@ -260,7 +257,7 @@ func sum(args []cty.Value) (cty.Value, error) {
 	if ty := args[0].Type(); ty.IsMapType() || ty.IsObjectType() || shortcut.Length(args[0]) == 0 {
 		return cty.NilVal, errNotNumbers
 	}
-	if !args[0].IsWhollyKnown() {
+	if !shortcut.IsWhollyKnown(args[0]) {
 		return cty.UnknownVal(cty.Number), nil
 	}
 	var total cty.Value
@@ -280,7 +277,7 @@ func sum(args []cty.Value) (cty.Value, error) {
 }
 
 func transpose(args []cty.Value) (cty.Value, error) {
-	if !args[0].IsWhollyKnown() {
+	if !shortcut.IsWhollyKnown(args[0]) {
 		return cty.UnknownVal(args[0].Type()), nil
 	}
 	keysOf := map[string][]cty.Value{}

@@ -16,7 +16,7 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	if want.IsPrimitiveType() {
 		return convertPrimitive(value, want)
 	}
-	if value.Type().Equals(want) {
+	if shortcut.SameType(value.Type(), want) {
 		return value, nil
 	}
 	if converted, ok := convertParts(value, want); ok {
@@ -75,7 +75,7 @@ func convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	have := part.Type()
-	if _, ok := shortcut.Known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !have.Equals(want) && shortcut.Length(part) > 0 {
+	if _, ok := shortcut.Known(part); ok && (have.IsTupleType() || have.IsObjectType()) && want != cty.DynamicPseudoType && !shortcut.SameType(have, want) && shortcut.Length(part) > 0 {
 		return convertParts(part, want)
 	}
 	converted, err := Convert(part, want)
@@ -87,7 +87,7 @@ func convertAlike(elements []cty.Value, want cty.Type) bool {
 	for i, element := range elements {
 		converted, ok := convertPart(element, want)
 		elements[i] = converted
-		if !ok || !converted.Type().Equals(elements[0].Type()) {
+		if !ok || !shortcut.SameType(converted.Type(), elements[0].Type()) {
 			return false
 		}
 	}
@@ -134,5 +134,5 @@ func objectToObject(object cty.Value, want cty.Type) (cty.Value, bool) {
 			return cty.NilVal, false
 		}
 	}
-	return cty.ObjectVal(attributes), true
+	return shortcut.Object(attributes), true
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // fallbackFunctions differ from hcl's tryfunc in two ways. They evaluate each argument once, where
@@ -32,7 +34,7 @@ func try(args []cty.Value) (cty.Value, error) {
 			return cty.NilVal, err
 		case diags.HasErrors():
 			failures = append(failures, diags...)
-		case !value.IsWhollyKnown():
+		case !shortcut.IsWhollyKnown(value):
 			// It may yet fail once it is known, and then another argument gives the result.
 			return cty.DynamicVal, nil
 		default:
@@ -47,7 +49,7 @@ func can(args []cty.Value) (cty.Value, error) {
 	switch err := unanswerableIn(diags); {
 	case err != nil:
 		return cty.NilVal, err
-	case !diags.HasErrors() && !value.IsWhollyKnown():
+	case !diags.HasErrors() && !shortcut.IsWhollyKnown(value):
 		return cty.UnknownVal(cty.Bool), nil
 	}
 	return cty.BoolVal(!diags.HasErrors()), nil

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -48,7 +47,7 @@ func (r *renderer) functions() map[string]builtin {
 
 // templateFile is sensitive as a whole if any variable is, used or not.
 func (r *renderer) templateFile(args []cty.Value) (cty.Value, error) {
-	vars, secrecy := args[1].UnmarkDeep()
+	vars, secrecy := shortcut.UnmarkDeep(args[1])
 	if ready, err := renderable(args); !ready {
 		return cty.DynamicVal.WithMarks(secrecy), err
 	}
@@ -123,13 +122,13 @@ func TemplateVariables(vars cty.Value) (map[string]cty.Value, error) {
 		return nil, errors.New("it must be a map or an object")
 	}
 	variables := make(map[string]cty.Value, plain.LengthInt())
-	for key, value := range plain.Elements() {
-		if valid := hclsyntax.ValidIdentifier(key.AsString()); !valid && vars.IsMarked() {
+	for name, value := range shortcut.Members(plain) {
+		if valid := shortcut.IsIdentifier(name); !valid && vars.IsMarked() {
 			return nil, errWithheld
 		} else if !valid {
-			return nil, fmt.Errorf("%q cannot name a variable: a name is a letter, then letters, digits, _ and -", key.AsString())
+			return nil, fmt.Errorf("%q cannot name a variable: a name is a letter, then letters, digits, _ and -", name)
 		}
-		variables[key.AsString()] = value.WithSameMarks(vars)
+		variables[name] = value.WithSameMarks(vars)
 	}
 	return variables, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // TerraformProvider gives the functions of the built-in terraform provider, by their names within it.
@@ -21,7 +22,7 @@ func TerraformProvider() map[string]function.Function {
 		return function.New(&function.Spec{
 			Params: parameters{param}, Type: function.StaticReturnType(result),
 			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-				if !args[0].IsWhollyKnown() {
+				if !shortcut.IsWhollyKnown(args[0]) {
 					// OpenTofu fails on a value that is partly unknown; Terraform waits for it.
 					return cty.UnknownVal(result), nil
 				}

@@ -67,14 +67,14 @@ func Apply(value cty.Value, mark Mark, paths []cty.Path) cty.Value {
 func applyToElements(value cty.Value, mark Mark, below map[addrs.Key][]cty.Path) cty.Value {
 	ty := value.Type()
 	if ty.IsObjectType() || ty.IsMapType() {
-		elements := value.AsValueMap()
+		elements := shortcut.Attributes(value)
 		for name := range maps.Keys(elements) {
 			elements[name] = Apply(elements[name], mark, below[addrs.StringKey(name)])
 		}
 		if ty.IsMapType() {
 			return cty.MapVal(elements)
 		}
-		return cty.ObjectVal(elements)
+		return shortcut.Object(elements)
 	}
 	elements := value.AsValueSlice()
 	for i := range elements {

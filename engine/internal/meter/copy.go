@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -42,6 +41,8 @@ func (c *copier) copy(expr hclsyntax.Expression) hclsyntax.Expression {
 	}
 	c.cost++
 	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return traversal{expr}
 	case *hclsyntax.ForExpr:
 		return c.loop(*expr)
 	case *hclsyntax.FunctionCallExpr:
@@ -94,14 +95,25 @@ func changed[Node any](node *Node, change func(*Node)) *Node {
 }
 
 func (c *copier) object(expr hclsyntax.ObjectConsExpr) hclsyntax.Expression {
-	c.builds, expr.Items = true, slices.Clone(expr.Items)
-	for i, item := range expr.Items {
-		if key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok {
-			expr.Items[i].KeyExpr = changed(key, func(e *hclsyntax.ObjectConsKeyExpr) { e.Wrapped = c.copy(e.Wrapped) })
-		}
-		expr.Items[i].ValueExpr = c.copy(item.ValueExpr)
+	written := expr.Items
+	c.builds, expr.Items = true, slices.Clone(written)
+	for i, item := range written {
+		expr.Items[i].KeyExpr, expr.Items[i].ValueExpr = c.key(item.KeyExpr), c.copy(item.ValueExpr)
 	}
-	return &expr
+	return withNames(&expr, written)
+}
+
+func (c *copier) key(expr hclsyntax.Expression) hclsyntax.Expression {
+	key, ok := expr.(*hclsyntax.ObjectConsKeyExpr)
+	if !ok {
+		return expr
+	}
+	// hcl tells a bare name by the type of its node.
+	if _, isBare := key.Wrapped.(*hclsyntax.ScopeTraversalExpr); isBare {
+		c.cost++
+		return expr
+	}
+	return changed(key, func(e *hclsyntax.ObjectConsKeyExpr) { e.Wrapped = c.copy(e.Wrapped) })
 }
 
 // loop pays for all its turns before the first.
@@ -156,18 +168,10 @@ func (c *copier) template(expr hclsyntax.TemplateExpr) hclsyntax.Expression {
 			expr.Parts[i] = interpolated{c.watch(part, c.produce)}
 		}
 	}
-	return &expr
-}
-
-// interpolated spells a whole number itself. hcl would take a hundred times as long to find its digits.
-type interpolated struct{ hclsyntax.Expression }
-
-func (i interpolated) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	value, diags := i.Expression.Value(context)
-	if text, ok := shortcut.IntegerText(value); ok {
-		return text, diags
+	if text, ok := literalText(&expr); ok {
+		return &evaluated{Expression: &expr, value: text}
 	}
-	return value, diags
+	return &expr
 }
 
 func (c *copier) operation(expr hclsyntax.BinaryOpExpr) hclsyntax.Expression {

@@ -66,8 +66,10 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 	if !ok {
 		return jsonExpr{expr, m}
 	}
-	switch native.(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.LiteralValueExpr:
+	switch native := native.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return traversal{native}
+	case *hclsyntax.LiteralValueExpr:
 		return expr
 	}
 	copied, ok := m.copies.Load(native)
@@ -98,6 +100,12 @@ func (m *Meter) AddBlocks(count int, at hcl.Range) hcl.Diagnostics {
 	return m.Failure()
 }
 
+// AddDeclarations pays for one declaration in so many instances of its module, whatever it says.
+func (m *Meter) AddDeclarations(count int, at hcl.Range) hcl.Diagnostics {
+	m.fails(m.spend(count*stepsPerDeclaration), at)
+	return m.Failure()
+}
+
 // Failure is the error for the limit that has been passed, or nil.
 func (m *Meter) Failure() hcl.Diagnostics {
 	if exceeded := m.exceeded.Load(); exceeded != nil {
@@ -124,13 +132,14 @@ func (m *Meter) check(steps int64) error {
 
 // A step is roughly what it takes to evaluate one small node of the syntax.
 const (
-	stepsPerTurn       = 4
-	stepsPerBlock      = 32
-	stepsPerOperation  = 3
-	stepsPerCall       = 6
-	bytesPerStep       = 64
-	elementsPerStep    = 4
-	stepsPerExpression = 4
+	stepsPerTurn        = 4
+	stepsPerBlock       = 32
+	stepsPerOperation   = 3
+	stepsPerCall        = 6
+	bytesPerStep        = 64
+	elementsPerStep     = 4
+	stepsPerExpression  = 4
+	stepsPerDeclaration = 2
 )
 
 // measure holds a value to the limits, and pays for its size.

@@ -37,6 +37,8 @@ func TestMeteringChangesNoResult(t *testing.T) {
 		`"a-${later}" != "" && (1 < "2" || later == "x")`,
 		`"%{ for host in hosts }${host.ports[0]},%{ endfor }%{ if true }${secret}%{ endif }"`,
 		`[hosts[*].ports[0], hosts.*.ports, max([1, 2]...), "${[1]}", true ? 1 : "a"]`,
+		`{ a = 1, "a" = 2, "" = later, true = secret, null = "", "e\u0301" = "e\u0301", é = hosts[0].ports }`,
+		`[{ 1 = 2 }, { (later) = 1 }, { (secret) = 1 }, { hosts.a = 1 }, { a = nothing, b = hosts.a }, "$${a}", "%%{"]`,
 		`[hosts[9], upper(hosts), "x${hosts}", "a" * 2]`,
 	} {
 		expr := parse(t, source)

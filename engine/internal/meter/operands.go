@@ -86,8 +86,8 @@ func (m *Meter) count(value cty.Value) error {
 
 // search is skim for a walk in no order, which does not sort a set of known strings.
 func (m *Meter) search(value cty.Value) error {
-	if texts, ok := shortcut.Texts(value); ok {
-		return m.spend(len(texts))
+	if shortcut.IsSetOfTexts(value) {
+		return m.spend(shortcut.Length(value))
 	}
 	return m.skim(value)
 }
@@ -169,7 +169,7 @@ func (m *Meter) unify(a, b cty.Value) error {
 		return nil
 	}
 	size, err := limits.MeasureType(cty.Tuple([]cty.Type{a.Type(), b.Type()}))
-	if err = errors.Join(err, m.spend(size.Steps())); err != nil || a.Type() == cty.DynamicPseudoType || b.Type() == cty.DynamicPseudoType || a.Type().Equals(b.Type()) {
+	if err = errors.Join(err, m.spend(size.Steps())); err != nil || a.Type() == cty.DynamicPseudoType || b.Type() == cty.DynamicPseudoType || shortcut.SameType(a.Type(), b.Type()) {
 		return err
 	}
 	return errors.Join(m.weigh(a), m.weigh(b), m.spend(limits.ComparisonsToUnify(a.Type(), b.Type())/comparisonsPerStep))

@@ -103,7 +103,7 @@ func hashing(args []cty.Value) int {
 		if shortcut.Length(arg) <= harmlessLength || arg.Type().IsSetType() {
 			continue
 		}
-		plain, _ := arg.UnmarkDeep()
+		plain, _ := shortcut.UnmarkDeep(arg)
 		sharing := map[int]int{}
 		for element := range shortcut.Parts(plain) {
 			if element.Type() != cty.String || !element.IsKnown() {

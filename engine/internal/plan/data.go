@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -42,7 +43,7 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 		read.Reason, read.After = ReadBecauseCheckNested, result.Value
 		p.add(read)
 	}
-	outcome := eval.Outcome{Value: result.Value, Partial: result.From == provider.Unreadable || !result.Value.IsWhollyKnown()}
+	outcome := eval.Outcome{Value: result.Value, Partial: result.From == provider.Unreadable || !shortcut.IsWhollyKnown(result.Value)}
 	if outcome.Partial {
 		outcome.Doubt = cmp.Or(result.Doubt, instance.Addr.String())
 	}
@@ -51,11 +52,11 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 
 // isUnknownUntilApply reports whether an argument would be unknown in a real plan too.
 func isUnknownUntilApply(config cty.Value, doubts map[string]string) bool {
-	if config.IsWhollyKnown() {
+	if shortcut.IsWhollyKnown(config) {
 		return false
 	}
-	for name, value := range config.AsValueMap() {
-		if doubts[name] == "" && !value.IsWhollyKnown() {
+	for name, value := range shortcut.Attributes(config) {
+		if doubts[name] == "" && !shortcut.IsWhollyKnown(value) {
 			return true
 		}
 	}

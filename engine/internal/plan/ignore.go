@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // ignoring applies a block's ignore_changes to unmarked values.
@@ -118,7 +119,7 @@ func restoreKey(value, prior cty.Value, key string) cty.Value {
 func elementsOf(value cty.Value) map[string]cty.Value {
 	elements := map[string]cty.Value{}
 	if ty := value.Type(); !value.IsNull() && (ty.IsMapType() || ty.IsObjectType()) {
-		maps.Copy(elements, value.AsValueMap())
+		maps.Copy(elements, shortcut.Attributes(value))
 	}
 	return elements
 }
@@ -127,7 +128,7 @@ func elementsOf(value cty.Value) map[string]cty.Value {
 func rebuildMap(original cty.Value, elements map[string]cty.Value) cty.Value {
 	switch {
 	case !original.Type().IsMapType():
-		return cty.ObjectVal(elements)
+		return shortcut.Object(elements)
 	case len(elements) == 0:
 		return cty.MapValEmpty(original.Type().ElementType())
 	case cty.CanMapVal(elements):

@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -35,7 +36,7 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	stored := p.objects.current(instance.Addr)
 	earlier := memoOf(instance, stored)
 	if p.repeat(instance, earlier) {
-		return instance.Earlier, nil
+		return *instance.Earlier, nil
 	}
 	config, diags := validConfig(ctx, instance)
 	if diags.HasErrors() {
@@ -247,7 +248,7 @@ func (m *managedPlanning) bounds(proposal Proposal) (least, most impact) {
 // fillUnknown takes each unknown part of a value from the same place in the prior one.
 func fillUnknown(value, prior cty.Value) cty.Value {
 	switch {
-	case value.IsWhollyKnown():
+	case shortcut.IsWhollyKnown(value):
 		// The doubt is then whether the prior value, which a comparison does not know, was the same.
 		return prior
 	case !value.IsKnown() || value.Type().IsSetType():
@@ -257,7 +258,7 @@ func fillUnknown(value, prior cty.Value) cty.Value {
 		return prior
 	}
 	for index, element := range value.Elements() {
-		if key, ok := addrs.KeyOf(index); ok && !element.IsWhollyKnown() {
+		if key, ok := addrs.KeyOf(index); ok && !shortcut.IsWhollyKnown(element) {
 			value = withElement(value, key, fillUnknown(element, valueAt(prior, cty.IndexPath(index))))
 		}
 	}

@@ -42,6 +42,9 @@ type memo struct {
 
 // memoOf gives the last preview's memo of an instance, if that started from the same stored object.
 func memoOf(instance *eval.Instance, stored *state.Object) *memo {
+	if instance.Earlier == nil {
+		return nil
+	}
 	if earlier, ok := instance.Earlier.Memo.(*memo); ok && earlier.stored == stored {
 		return earlier
 	}

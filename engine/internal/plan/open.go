@@ -6,6 +6,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // keepSensitive marks in an open type's value what the state calls sensitive. That may come from the
@@ -27,12 +28,12 @@ func objectLike(created cty.Value, block *schema.Block, prior cty.Value) cty.Val
 		return created
 	}
 	attributes := map[string]cty.Value{}
-	for name, before := range prior.AsValueMap() {
+	for name, before := range shortcut.Attributes(prior) {
 		if !before.IsNull() {
 			attributes[name] = cty.DynamicVal
 		}
 	}
-	for name, after := range created.AsValueMap() {
+	for name, after := range shortcut.Attributes(created) {
 		before := valueAt(prior, cty.GetAttrPath(name))
 		switch nested := block.Blocks[name]; {
 		case !after.IsKnown() || after.IsNull():
@@ -49,7 +50,7 @@ func objectLike(created cty.Value, block *schema.Block, prior cty.Value) cty.Val
 		}
 		attributes[name] = after
 	}
-	return cty.ObjectVal(attributes)
+	return shortcut.Object(attributes)
 }
 
 func isKnownObject(value cty.Value) bool {

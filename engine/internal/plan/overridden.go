@@ -9,6 +9,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Overridden lays the user's overrides over a result that is not a real read. A sample stands only for
@@ -33,14 +34,14 @@ func Overridden(ty *provider.Type, reading provider.Reading, overrides config.Ov
 
 // withDefaultOutputs adds a remote state's defaults for the outputs that it lacks.
 func withDefaultOutputs(result cty.Value) cty.Value {
-	attributes, outputs := result.AsValueMap(), map[string]cty.Value{}
+	attributes, outputs := shortcut.Attributes(result), map[string]cty.Value{}
 	for _, name := range []string{"defaults", "outputs"} {
 		part := attributes[name]
 		if ty := part.Type(); part.IsNull() || !part.IsKnown() || (!ty.IsObjectType() && !ty.IsMapType()) {
 			return result
 		}
-		maps.Copy(outputs, part.AsValueMap())
+		maps.Copy(outputs, shortcut.Attributes(part))
 	}
-	attributes["outputs"] = cty.ObjectVal(outputs)
-	return cty.ObjectVal(attributes)
+	attributes["outputs"] = shortcut.Object(outputs)
+	return shortcut.Object(attributes)
 }

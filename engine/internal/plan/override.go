@@ -16,6 +16,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // override lays the user's values over a stored or unread result, the most specific last.
@@ -27,7 +28,7 @@ func override(ty *provider.Type, result cty.Value, overrides config.Overrides) (
 	}
 	types := ty.Schema.Type().AttributeTypes()
 	for _, override := range overrides {
-		for name, value := range override.Values.AsValueMap() {
+		for name, value := range shortcut.Attributes(override.Values) {
 			want, ok := types[name]
 			if ty.Open {
 				attributes[name] = value
@@ -45,7 +46,7 @@ func override(ty *provider.Type, result cty.Value, overrides config.Overrides) (
 			attributes[name] = fitted
 		}
 	}
-	return cty.ObjectVal(attributes), diags
+	return shortcut.Object(attributes), diags
 }
 
 func unsupportedOverride(ty *provider.Type, override config.Override, name string) hcl.Diagnostics {
@@ -71,7 +72,7 @@ func completed(value cty.Value, want cty.Type) cty.Value {
 			}
 			attributes[name] = completed(given, ty)
 		}
-		return cty.ObjectVal(attributes)
+		return shortcut.Object(attributes)
 	case want.IsCollectionType():
 		for index, element := range value.Elements() {
 			if key, ok := addrs.KeyOf(index); ok {

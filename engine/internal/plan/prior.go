@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -96,7 +97,7 @@ func (p *planner) noteDrift(stored *state.Object, ty *provider.Type, before, aft
 		return
 	case after.Value.IsNull():
 		drift.Action = Delete
-	case p.Refresh && !after.Value.RawEquals(before.Value):
+	case p.Refresh && !shortcut.RawEquals(after.Value, before.Value):
 		drift.Action = Update
 	case drift.MovedFrom == nil || p.Mode != RefreshOnly:
 		// A refresh has no changes to show its moves with.

@@ -82,7 +82,7 @@ func withoutEphemeral(config cty.Value) cty.Value {
 
 // isSame reports whether two unmarked values are known to be equal.
 func isSame(a, b cty.Value) bool {
-	return shortcut.IsWhollyKnown(a) && (a.RawEquals(b) || (shortcut.IsWhollyKnown(b) && a.Equals(b).RawEquals(cty.True)))
+	return shortcut.IsWhollyKnown(a) && (shortcut.RawEquals(a, b) || (shortcut.IsWhollyKnown(b) && shortcut.RawEquals(a.Equals(b), cty.True)))
 }
 
 func changedPaths(ty *provider.Type, paths []cty.Path, before, after cty.Value) []cty.Path {

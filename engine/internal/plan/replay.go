@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/eval"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -27,7 +28,7 @@ func (p *Plan) Request(folder *workdir.Folder) Request {
 func (p *Plan) Replay(ctx context.Context, folder *workdir.Folder) {
 	replay := &replay{outcomes: map[string]eval.Outcome{}, types: map[provider.TypeName][]*provider.Type{}}
 	for _, data := range p.Data {
-		outcome := eval.Outcome{Value: data.Value, Partial: !data.Value.IsWhollyKnown()}
+		outcome := eval.Outcome{Value: data.Value, Partial: !shortcut.IsWhollyKnown(data.Value)}
 		if outcome.Partial {
 			outcome.Doubt = data.Addr.String()
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/eval"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // fired lists the instances whose changes bring something about.
@@ -61,13 +62,13 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 				continue
 			}
 			path := addrs.PathOf(ref.Rest)
-			before, _ := valueAt(change.Before, path).UnmarkDeep()
-			after, _ := valueAt(change.After, path).UnmarkDeep()
+			before, _ := shortcut.UnmarkDeep(valueAt(change.Before, path))
+			after, _ := shortcut.UnmarkDeep(valueAt(change.After, path))
 			switch {
 			case len(path) == 0:
 				triggers.add(change.Addr, change.doubt())
-			case before.RawEquals(after):
-			case change.Uncertainty == UpdateOrReplace && !after.IsWhollyKnown():
+			case shortcut.RawEquals(before, after):
+			case change.Uncertainty == UpdateOrReplace && !shortcut.IsWhollyKnown(after):
 				triggers.add(change.Addr, change.Addr.String())
 			default:
 				triggers.add(change.Addr, change.doubt())

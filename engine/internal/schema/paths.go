@@ -2,6 +2,8 @@ package schema
 
 import (
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // SensitivePaths lists the attributes in an unmarked value that the schema calls sensitive.
@@ -27,7 +29,7 @@ func (b *Block) appendPaths(paths []cty.Path, at cty.Path, value cty.Value, matc
 		if attribute := b.Attributes[name]; attribute != nil && match(attribute) {
 			paths = append(paths, at.GetAttr(name))
 		} else if nested := b.Child(name); nested != nil {
-			paths = nested.appendPaths(paths, at.GetAttr(name), value.GetAttr(name), match)
+			paths = nested.appendPaths(paths, at.GetAttr(name), shortcut.GetAttr(value, name), match)
 		}
 	}
 	return paths

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Proposed merges a configuration with the prior object, as providers expect it before they plan:
@@ -13,7 +15,7 @@ func (b *Block) Proposed(prior, config cty.Value) cty.Value {
 	if config.IsNull() || !config.IsKnown() || prior.IsNull() {
 		return config
 	}
-	merged := config.AsValueMap()
+	merged := shortcut.Attributes(config)
 	for name, configured := range merged {
 		before := priorAttribute(prior, name, configured.Type())
 		attribute := b.Attributes[name]
@@ -23,7 +25,7 @@ func (b *Block) Proposed(prior, config cty.Value) cty.Value {
 			merged[name] = nested.proposed(before, configured)
 		}
 	}
-	return cty.ObjectVal(merged)
+	return shortcut.ObjectLike(config.Type(), merged)
 }
 
 // Unread is what is known of a data source before it is read: its configuration, with each computed
@@ -81,7 +83,7 @@ func (n *Nested) proposed(prior, config cty.Value) cty.Value {
 	case ty.IsMapType():
 		return cty.MapVal(byLabel)
 	case ty.IsObjectType():
-		return cty.ObjectVal(byLabel)
+		return shortcut.Object(byLabel)
 	default:
 		return cty.TupleVal(objects)
 	}
@@ -100,7 +102,7 @@ func (n *Nested) partners(prior cty.Value) func(key, configured cty.Value) cty.V
 		case n.Nesting == NestingSet:
 			// A set has no keys: an object's partner is one that its configuration would leave as it is.
 			for i, candidate := range unpaired {
-				if n.Block.Proposed(candidate, configured).RawEquals(candidate) {
+				if shortcut.RawEquals(n.Block.Proposed(candidate, configured), candidate) {
 					unpaired = slices.Delete(unpaired, i, i+1)
 					return candidate
 				}

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Block describes a block's body. It must not change once a method has been called.
@@ -89,7 +91,7 @@ func (b *Block) Empty() cty.Value {
 		for name, nested := range b.Blocks {
 			values[name] = nested.Collect(nil, nil)
 		}
-		b.empty = cty.ObjectVal(values)
+		b.empty = shortcut.Object(values)
 	})
 	return b.empty
 }
@@ -193,7 +195,7 @@ func (n *Nested) collectMap(objects []cty.Value, labels []string) cty.Value {
 	}
 	switch {
 	case n.isRagged():
-		return cty.ObjectVal(byLabel)
+		return shortcut.Object(byLabel)
 	case len(objects) == 0:
 		return cty.MapValEmpty(n.Block.Type())
 	default:

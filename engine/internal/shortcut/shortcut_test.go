@@ -2,11 +2,12 @@ package shortcut
 
 import (
 	"bytes"
+	"maps"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -86,35 +87,134 @@ func TestWalksAgreeWithTheLibrary(t *testing.T) {
 		if ContainsMarked(value) != value.ContainsMarked() || HasMarkDeep(value, "one") != value.HasMarkDeep("one") || IsWhollyKnown(value) != value.IsWhollyKnown() {
 			t.Fatalf("they differ on %#v", value)
 		}
-		if plain, _ := value.Unmark(); plain.Type().IsObjectType() && plain.IsKnown() && !plain.IsNull() && !cty.ObjectVal(Attributes(plain)).RawEquals(plain) {
-			t.Fatalf("the attributes of %#v are %#v", plain, Attributes(plain))
+		got, gotMarks := UnmarkDeep(value)
+		if want, wantMarks := value.UnmarkDeep(); !got.RawEquals(want) || !gotMarks.Equal(wantMarks) {
+			t.Fatalf("%#v without its marks is %#v", value, got)
 		}
 	}
 }
 
-func TestPartsOfALongList(t *testing.T) {
-	elements := make([]cty.Value, (len(positionPages)+1)*positionsPerPage)
-	for i := range elements {
-		elements[i] = cty.StringVal(strconv.Itoa(i))
+// collections gives those that are known and unmarked.
+func collections(seed uint64) []cty.Value {
+	m := maker{Rand: rand.New(rand.NewPCG(seed, 2))}
+	var made []cty.Value
+	for len(made) < rounds {
+		if value, ok := Known(m.value(m.someType(1 + m.IntN(3)))); ok {
+			made = append(made, value)
+		}
 	}
-	if got := slices.Collect(Parts(cty.ListVal(elements))); !slices.Equal(got, elements) {
-		t.Errorf("its %d parts are not the %d elements", len(got), len(elements))
+	return made
+}
+
+func hasNames(value cty.Value) bool { return value.Type().IsObjectType() || value.Type().IsMapType() }
+
+func TestPartsAgreeWithTheLibrary(t *testing.T) {
+	for _, value := range collections(7) {
+		want, parts := value.AsValueSlice(), slices.Collect(Parts(value))
+		isMissing := func(part cty.Value) bool { return !slices.ContainsFunc(parts, part.RawEquals) }
+		if len(parts) != len(want) || slices.ContainsFunc(want, isMissing) {
+			t.Fatalf("the parts of %#v are %#v", value, parts)
+		}
+		var ordered []cty.Value
+		if !hasNames(value) {
+			ordered = slices.Collect(Elements(value))
+		} else if !maps.EqualFunc(Attributes(value), value.AsValueMap(), cty.Value.RawEquals) {
+			t.Fatalf("the attributes of %#v are %#v", value, Attributes(value))
+		}
+		for _, member := range Members(value) {
+			ordered = append(ordered, member)
+		}
+		if !slices.EqualFunc(ordered, want, cty.Value.RawEquals) {
+			t.Fatalf("in order, %#v has %#v", value, ordered)
+		}
 	}
 }
 
-func TestTextsOfASet(t *testing.T) {
-	// The first two share a hash.
-	want := []string{"buckeroo", "plumless", "é"}
-	set := cty.SetVal([]cty.Value{cty.StringVal("plumless"), cty.StringVal("e\u0301"), cty.StringVal("buckeroo")})
-	if got, ok := Texts(set.Mark("one")); !ok || !slices.Equal(slices.Sorted(slices.Values(got)), want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestObjectsAgreeWithTheLibrary(t *testing.T) {
+	m := maker{Rand: rand.New(rand.NewPCG(8, 9))}
+	someAttributes := func() map[string]cty.Value {
+		attributes := map[string]cty.Value{}
+		for range m.IntN(3) {
+			attributes[pick(m, "a", "b", "e\u0301")] = m.value(m.someType(m.IntN(2)))
+		}
+		return attributes
 	}
-	for _, other := range []cty.Value{
-		cty.ListVal([]cty.Value{cty.StringVal("a")}), cty.SetVal([]cty.Value{cty.Zero}), cty.NullVal(set.Type()), cty.UnknownVal(set.Type()),
-		cty.SetVal([]cty.Value{cty.StringVal("a"), cty.UnknownVal(cty.String)}), cty.SetVal([]cty.Value{cty.NullVal(cty.String)}),
-	} {
-		if _, ok := Texts(other); ok {
-			t.Errorf("it took %#v", other)
+	for range rounds {
+		attributes := someAttributes()
+		want := cty.ObjectVal(attributes)
+		optional := cty.ObjectWithOptionalAttrs(want.Type().AttributeTypes(), slices.Collect(maps.Keys(attributes)))
+		for _, like := range []cty.Type{want.Type(), optional, cty.ObjectVal(someAttributes()).Type(), cty.DynamicPseudoType} {
+			if got := ObjectLike(like, attributes); !got.RawEquals(want) || !Object(attributes).RawEquals(want) {
+				t.Fatalf("like %#v, got %#v, want %#v", like, got, want)
+			}
+		}
+		for name, attribute := range attributes {
+			if !GetAttr(want, name).RawEquals(attribute) {
+				t.Fatalf("%q of %#v is %#v", name, want, GetAttr(want, name))
+			}
+		}
+	}
+}
+
+func TestComparisonsAgreeWithTheLibrary(t *testing.T) {
+	m := maker{Rand: rand.New(rand.NewPCG(10, 11))}
+	equal := 0
+	for range rounds {
+		ty, seed := m.someType(m.IntN(4)), m.Uint64()
+		twin := func() cty.Value { return maker{Rand: rand.New(rand.NewPCG(seed, 0))}.value(ty) }
+		a := twin()
+		for _, b := range []cty.Value{a, twin(), m.value(ty), m.value(ty), m.value(m.someType(m.IntN(3)))} {
+			if RawEquals(a, b) != a.RawEquals(b) || SameType(a.Type(), b.Type()) != a.Type().Equals(b.Type()) || (Identical(a, b) && !a.RawEquals(b)) {
+				t.Fatalf("they differ on %#v and %#v", a, b)
+			}
+			if Identical(a, b) {
+				equal++
+			}
+		}
+	}
+	if equal <= 2*rounds {
+		t.Errorf("only %d pairs were identical", equal)
+	}
+}
+
+func TestSetsAreEqualInAnyOrderOfMaking(t *testing.T) {
+	// These share a hash.
+	a, b := cty.StringVal("plumless"), cty.StringVal("buckeroo")
+	if one, other := cty.SetVal([]cty.Value{a, b}), cty.SetVal([]cty.Value{b, a}); !Identical(one, other) || len(slices.Collect(Parts(one))) != 2 {
+		t.Errorf("%#v is not %#v", one, other)
+	}
+}
+
+func TestTraverseAgreesWithTheLibrary(t *testing.T) {
+	m := maker{Rand: rand.New(rand.NewPCG(12, 13))}
+	keys := append([]cty.Value{cty.StringVal("a"), cty.StringVal("0"), cty.NumberIntVal(1), cty.Zero.Mark("one"), cty.UnknownVal(cty.Number), cty.NullVal(cty.String)}, numbers...)
+	taken := 0
+	for _, value := range collections(14) {
+		context := (&hcl.EvalContext{Variables: map[string]cty.Value{"root": value}}).NewChild()
+		traversal := hcl.Traversal{hcl.TraverseRoot{Name: pick(m, "root", "root", "root", "other")}}
+		for range 1 + m.IntN(2) {
+			traversal = append(traversal, pick[hcl.Traverser](m, hcl.TraverseAttr{Name: pick(m, "a", "b", "e\u0301")}, hcl.TraverseIndex{Key: pick(m, keys...)}))
+		}
+		if got, ok := Traverse(traversal, context); ok {
+			if want, diags := traversal.TraverseAbs(context); diags.HasErrors() || !got.RawEquals(want) {
+				t.Fatalf("%#v in %#v gave %#v, want %#v and %v", traversal, value, got, want, diags)
+			}
+			taken++
+		}
+	}
+	if taken < rounds/50 {
+		t.Errorf("it took only %d", taken)
+	}
+}
+
+func TestIsIdentifierAgreesWithTheLibrary(t *testing.T) {
+	names := []string{"", "é", "a\u0301", "\ufeffa", "a-1_B"}
+	for r := range rune(128) {
+		names = append(names, string(r), string(r)+"a", "a"+string(r))
+	}
+	for _, name := range names {
+		if IsIdentifier(name) != hclsyntax.ValidIdentifier(name) {
+			t.Errorf("they differ on %q", name)
 		}
 	}
 }

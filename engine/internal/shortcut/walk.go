@@ -1,65 +1,100 @@
-// Package shortcut does what cty does, where cty's own way is slow. cty sorts an object's names and
-// makes a value of each whenever it iterates, and reads JSON anew at each level of nesting. Tests hold
-// each function here to the library's answer.
+// Package shortcut does what cty does, where cty's own way is slow. cty sorts a set or an object's names
+// whenever it iterates, normalises a name whenever it is used, and reads JSON anew at each level of
+// nesting. Tests hold each function here to the library's answer.
 package shortcut
 
 import (
 	"iter"
+	"maps"
+	"math/big"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/set"
 )
 
-// Parts lists the elements or attributes of an unmarked value, in no order. Any other value has none.
+// Parts lists the elements or attributes of an unmarked value, in no order but that of a list or tuple.
+// Any other value has none.
 func Parts(value cty.Value) iter.Seq[cty.Value] {
 	return func(yield func(cty.Value) bool) {
-		switch ty := value.Type(); {
-		case ty.IsPrimitiveType() || !value.IsKnown() || value.IsNull():
-		case ty.IsObjectType():
-			for name := range ty.AttributeTypes() {
-				if !yield(value.GetAttr(name)) {
+		switch ty := value.Type(); content := contentOf(value).(type) {
+		case map[string]any:
+			for name, member := range content {
+				if !yield(valueOf(memberType(ty, name), member)) {
 					return
 				}
 			}
-		case ty.IsListType() || ty.IsTupleType():
-			for i := range value.LengthInt() {
-				if !yield(value.Index(position(i))) {
+		case []any:
+			for i, element := range content {
+				if !yield(valueOf(elementType(ty, i), element)) {
 					return
 				}
 			}
-		case value.CanIterateElements() && value.LengthInt() > 0:
-			yieldElements(value, yield)
+		case set.Set[any]:
+			for _, bucket := range bucketsOf(content) {
+				for _, element := range bucket {
+					if !yield(valueOf(ty.ElementType(), element)) {
+						return
+					}
+				}
+			}
 		}
 	}
 }
 
-func yieldElements(setOrMap cty.Value, yield func(cty.Value) bool) {
-	if texts, ok := Texts(setOrMap); ok {
-		for _, text := range texts {
-			if !yield(cty.StringVal(text)) {
+// Elements lists those of an unmarked list, tuple or set, in cty's order.
+func Elements(value cty.Value) iter.Seq[cty.Value] {
+	if value.Type().IsSetType() {
+		return slices.Values(value.AsValueSlice())
+	}
+	return Parts(value)
+}
+
+// Members lists the attributes of an unmarked object or the elements of a map, by name.
+func Members(value cty.Value) iter.Seq2[string, cty.Value] {
+	return func(yield func(string, cty.Value) bool) {
+		content, _ := contentOf(value).(map[string]any)
+		names := slices.AppendSeq(make([]string, 0, len(content)), maps.Keys(content))
+		slices.Sort(names)
+		for _, name := range names {
+			if !yield(name, valueOf(memberType(value.Type(), name), content[name])) {
 				return
 			}
 		}
-		return
-	}
-	for elements := setOrMap.ElementIterator(); elements.Next(); {
-		if _, element := elements.Element(); !yield(element) {
-			return
-		}
 	}
 }
 
-// ContainsMarked is the method of that name.
-func ContainsMarked(value cty.Value) bool {
-	if value.IsMarked() {
-		return true
+func memberType(ty cty.Type, name string) cty.Type {
+	if ty.IsObjectType() {
+		return ty.AttributeTypes()[name]
 	}
+	return ty.ElementType()
+}
+
+func elementType(ty cty.Type, index int) cty.Type {
+	if ty.IsTupleType() {
+		return ty.TupleElementTypes()[index]
+	}
+	return ty.ElementType()
+}
+
+// ContainsMarked is the method of that name.
+func ContainsMarked(value cty.Value) bool { return containsMarked(contentOf(value)) }
+
+func containsMarked(content any) bool {
+	switch content := content.(type) {
 	// A set carries the marks of its elements itself.
-	if !value.Type().IsSetType() {
-		for part := range Parts(value) {
-			if ContainsMarked(part) {
+	case nil, string, bool, *big.Float, set.Set[any]:
+	case []any:
+		return slices.ContainsFunc(content, containsMarked)
+	case map[string]any:
+		for _, member := range content {
+			if containsMarked(member) {
 				return true
 			}
 		}
+	default:
+		return valueOf(cty.NilType, content).IsMarked()
 	}
 	return false
 }
@@ -69,23 +104,41 @@ func HasMarkDeep(value cty.Value, mark any) bool {
 	return ContainsMarked(value) && value.HasMarkDeep(mark)
 }
 
-// IsWhollyKnown is the method of that name.
-func IsWhollyKnown(value cty.Value) bool {
-	value, _ = value.Unmark()
-	for part := range Parts(value) {
-		if !IsWhollyKnown(part) {
-			return false
-		}
+// UnmarkDeep is the method of that name.
+func UnmarkDeep(value cty.Value) (cty.Value, cty.ValueMarks) {
+	if !ContainsMarked(value) {
+		return value, nil
 	}
-	return value.IsKnown()
+	return value.UnmarkDeep()
 }
 
-// Attributes is AsValueMap for an object, but never nil.
-func Attributes(object cty.Value) map[string]cty.Value {
-	types := object.Type().AttributeTypes()
-	attributes := make(map[string]cty.Value, len(types))
-	for name := range types {
-		attributes[name] = object.GetAttr(name)
+// IsWhollyKnown is the method of that name.
+func IsWhollyKnown(value cty.Value) bool { return !containsUnknown(contentOf(value)) }
+
+func containsUnknown(content any) bool {
+	switch content := content.(type) {
+	case nil, string, bool, *big.Float:
+	case []any:
+		return slices.ContainsFunc(content, containsUnknown)
+	case map[string]any:
+		for _, member := range content {
+			if containsUnknown(member) {
+				return true
+			}
+		}
+	case set.Set[any]:
+		for _, bucket := range bucketsOf(content) {
+			if slices.ContainsFunc(bucket, containsUnknown) {
+				return true
+			}
+		}
+	default:
+		value := valueOf(cty.NilType, content)
+		if !value.IsMarked() {
+			return !value.IsKnown()
+		}
+		plain, _ := value.Unmark()
+		return containsUnknown(contentOf(plain))
 	}
-	return attributes
+	return false
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // errTooDeep is the cause when a value nests too deeply to be walked on a worker's small stack.
@@ -147,7 +148,7 @@ func (d *Decoder) object(unknown, sensitive *Flags) (cty.Value, error) {
 	if d.typed && d.tokens.StackDepth() > 0 && isTypedValue(members, last) {
 		return members["value"], err
 	}
-	return cty.ObjectVal(members), err
+	return shortcut.Object(members), err
 }
 
 // scratchMap gives the empty map in which objects at the current depth are gathered. cty copies it.

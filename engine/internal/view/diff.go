@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/explain"
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // differ compares the two sides of one object or output. A side that is nil is absent.
@@ -129,7 +128,7 @@ func unionOfNames(sides ...*document.Value) []string {
 }
 
 func (d *differ) name(name string, quote bool) string {
-	if !quote && hclsyntax.ValidIdentifier(name) {
+	if !quote && shortcut.IsIdentifier(name) {
 		return d.phrase(name)
 	}
 	return d.quoted(name).String()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/explain/document"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func (v *View) addOutputs() {
@@ -83,7 +84,7 @@ func (v *View) linkRenamedOutputs() {
 		if change.Action == plan.Delete {
 			key := document.FromCty(change.Before).Fingerprint()
 			pruned[key] = append(pruned[key], i)
-		} else if change.Action == plan.Create && change.After.IsWhollyKnown() {
+		} else if change.Action == plan.Create && shortcut.IsWhollyKnown(change.After) {
 			key := document.FromCty(change.After).Fingerprint()
 			created[key] = append(created[key], i)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Kind is the sort of a Value.
@@ -69,20 +70,30 @@ func fromCty(value cty.Value, left *int) Value {
 	case value.CanIterateElements():
 		converted.Kind = collectionKind(ty)
 		converted.Items = make([]Value, 0, min(value.LengthInt(), *left))
-		for key, item := range value.Elements() {
-			if *left == 0 {
-				break
-			}
-			converted.Items = append(converted.Items, fromCty(item, left))
-			if converted.HasNames() {
-				converted.Names = append(converted.Names, key.AsString())
-			}
-		}
+		converted.addItems(value, left)
 	}
 	if converted.Kind != Null && !converted.HasItems() {
 		*left--
 	}
 	return converted
+}
+
+func (v *Value) addItems(collection cty.Value, left *int) {
+	if !v.HasNames() {
+		for item := range shortcut.Elements(collection) {
+			if *left == 0 {
+				return
+			}
+			v.Items = append(v.Items, fromCty(item, left))
+		}
+		return
+	}
+	for name, item := range shortcut.Members(collection) {
+		if *left == 0 {
+			return
+		}
+		v.Names, v.Items = append(v.Names, name), append(v.Items, fromCty(item, left))
+	}
 }
 
 func collectionKind(ty cty.Type) Kind {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
@@ -15,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
@@ -195,7 +195,7 @@ func (r *reader) checkIdentity(resource addrs.Resource, by *addrs.ProviderInstan
 // isIdentifier spares the usual names, which are not empty, a run of hcl's lexer.
 func isIdentifier(name string) bool {
 	isPlain := name[0] >= '_' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789-") == ""
-	return isPlain || hclsyntax.ValidIdentifier(name)
+	return isPlain || shortcut.IsIdentifier(name)
 }
 
 // restore puts back what planlens's own JSON says beyond Terraform's.

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/marks"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 var (
@@ -112,7 +113,7 @@ func (s *spread) addPrimitive(value cty.Value) {
 
 func (s *spread) addElements(value cty.Value) {
 	s.write("[", "[", "[")
-	for _, element := range value.Elements() {
+	for element := range shortcut.Elements(value) {
 		s.add(element)
 		s.write(",", ",", ",")
 	}
@@ -121,9 +122,9 @@ func (s *spread) addElements(value cty.Value) {
 
 func (s *spread) addMembers(value cty.Value) {
 	s.write("{", "{", "{")
-	for name, member := range value.Elements() {
+	for name, member := range shortcut.Members(value) {
 		knownStart, unknownStart, sensitiveStart := len(s.known), len(s.unknown), len(s.sensitive)
-		s.known = append(appendString(s.known, name.AsString()), ':')
+		s.known = append(appendString(s.known, name), ':')
 		label := s.known[knownStart:]
 		s.unknown, s.sensitive = append(s.unknown, label...), append(s.sensitive, label...)
 		unknown, sensitive := s.add(member)

@@ -15,6 +15,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/marks"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
@@ -65,7 +66,7 @@ func priorOf(p *plan.Plan) *state.State {
 	prior := cmp.Or(p.Prior, state.New()).Clone()
 	for _, o := range p.Outputs {
 		switch {
-		case p.WriterVersion != "" || o.Action == plan.Delete || !o.After.IsWhollyKnown():
+		case p.WriterVersion != "" || o.Action == plan.Delete || !shortcut.IsWhollyKnown(o.After):
 		case o.After.IsNull():
 			delete(prior.Outputs, o.Name)
 		default:
@@ -147,7 +148,7 @@ func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, 
 	entry = &resourceChange{instance: instanceOf(c.Addr, c.Provider), deposed: c.Deposed, actionReason: c.Reason}
 	c.Load()
 	before = w.spread(entry.address, c.Before)
-	if after = before; c.Action != plan.NoOp || !c.After.RawEquals(c.Before) {
+	if after = before; c.Action != plan.NoOp || !shortcut.RawEquals(c.After, c.Before) {
 		after = w.spread(entry.address, c.After)
 	}
 	entry.change = changeOf(c.Action, before, after, json.RawMessage("{}"))

@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 const (
@@ -91,7 +93,7 @@ func partAttributes(contentType attribute) attributes {
 const gzipNeedsBase64 = "Compressed bytes are not text, so base64_encode must be true while gzip is. Set gzip = false as well."
 
 func gzipLacksBase64(config object) bool {
-	return config["base64_encode"].RawEquals(cty.False) && (config["gzip"].IsNull() || config.flag("gzip"))
+	return shortcut.RawEquals(config["base64_encode"], cty.False) && (config["gzip"].IsNull() || config.flag("gzip"))
 }
 
 func needsPart(config object) hcl.Diagnostics {

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // live is a built-in provider whose host has a System.
@@ -17,7 +18,7 @@ func (l live) Refresh(_ context.Context, ty *provider.Type, prior provider.Objec
 	if k.exists == nil {
 		return prior, nil
 	}
-	exists, diags := k.exists(l.host, prior.Value.AsValueMap())
+	exists, diags := k.exists(l.host, shortcut.Attributes(prior.Value))
 	if exists || diags.HasErrors() {
 		return prior, diags
 	}
@@ -37,7 +38,7 @@ func (l live) Apply(_ context.Context, ty *provider.Type, request provider.Apply
 	case request.Prior.Value.IsNull():
 		change = k.create
 	}
-	changed := object(subject.Value.AsValueMap())
+	changed := object(shortcut.Attributes(subject.Value))
 	if change != nil {
 		if diags := change(l.host, changed); diags.HasErrors() {
 			return provider.Applied{Object: request.Prior}, diags

@@ -2,12 +2,14 @@ package builtin
 
 import (
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // object is a value taken apart. Its getters give the zero value for what is null or unknown.
 type object map[string]cty.Value
 
-func (o object) value() cty.Value { return cty.ObjectVal(o) }
+func (o object) value() cty.Value { return shortcut.Object(o) }
 
 func (o object) has(name string) bool { return isSet(o[name]) }
 
@@ -42,7 +44,7 @@ func (o object) parts() []object {
 	var parts []object
 	for _, part := range o["part"].Elements() {
 		if isSet(part) {
-			parts = append(parts, part.AsValueMap())
+			parts = append(parts, shortcut.Attributes(part))
 		} else {
 			parts = append(parts, nil)
 		}
@@ -77,7 +79,7 @@ func (o object) fillDefaults(declared attributes) {
 
 func (o object) dropEmptyTexts() {
 	for name, value := range o {
-		if value.RawEquals(cty.StringVal("")) {
+		if shortcut.RawEquals(value, cty.StringVal("")) {
 			o[name] = cty.NullVal(cty.String)
 		}
 	}

@@ -43,7 +43,7 @@ func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.Pl
 	if k.plan != nil {
 		k.plan(prior, planned)
 	}
-	answer.Value = planned.value()
+	answer.Value = shortcut.ObjectLike(config.Type(), planned)
 	return answer, nil
 }
 
@@ -99,7 +99,7 @@ func (k *kind) compare(prior, wanted object) difference {
 		case i < len(before):
 			found.add(at.IndexInt(i), k.part, before[i], part)
 		default:
-			found.add(at.IndexInt(i), k.part, k.part.block().Empty().AsValueMap(), part)
+			found.add(at.IndexInt(i), k.part, shortcut.Attributes(k.part.block().Empty()), part)
 		}
 	}
 	return found
@@ -108,7 +108,7 @@ func (k *kind) compare(prior, wanted object) difference {
 func (d *difference) add(at cty.Path, declared attributes, prior, wanted object) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		a, before, after := declared[name], prior[name], wanted[name]
-		if !a.isArgument() || before.RawEquals(after) || (d.legacy && isEmpty(before) && isEmpty(after)) {
+		if !a.isArgument() || shortcut.RawEquals(before, after) || (d.legacy && isEmpty(before) && isEmpty(after)) {
 			continue
 		}
 		d.any = true
@@ -119,7 +119,7 @@ func (d *difference) add(at cty.Path, declared attributes, prior, wanted object)
 }
 
 func isEmpty(value cty.Value) bool {
-	return value.IsNull() || value.RawEquals(cty.StringVal("")) || value.RawEquals(cty.MapValEmpty(cty.String))
+	return value.IsNull() || shortcut.RawEquals(value, cty.StringVal("")) || shortcut.RawEquals(value, cty.MapValEmpty(cty.String))
 }
 
 func never(_, _ cty.Value) bool { return false }
@@ -139,5 +139,5 @@ func entries(value cty.Value) map[string]cty.Value {
 	if !isSet(value) {
 		return nil
 	}
-	return value.AsValueMap()
+	return shortcut.Attributes(value)
 }

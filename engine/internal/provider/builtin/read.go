@@ -6,12 +6,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 func (b *builtin) Read(_ context.Context, ty *provider.Type, request provider.ReadRequest) (provider.Reading, hcl.Diagnostics) {
 	k := b.kinds[ty.TypeName]
 	unreadable := provider.Reading{Value: ty.Schema.Unread(request.Config), From: provider.Unreadable}
-	if !request.Config.IsWhollyKnown() {
+	if !shortcut.IsWhollyKnown(request.Config) {
 		return unreadable, nil
 	}
 	result := k.arguments(request.Config)
@@ -20,7 +21,7 @@ func (b *builtin) Read(_ context.Context, ty *provider.Type, request provider.Re
 		return unreadable, diags
 	case ok:
 		return provider.Reading{Value: result.value(), From: provider.FromProvider}, diags
-	case !request.Stored.IsNull() && !k.compare(request.Stored.AsValueMap(), result).any:
+	case !request.Stored.IsNull() && !k.compare(shortcut.Attributes(request.Stored), result).any:
 		return provider.Reading{Value: request.Stored, From: provider.FromState}, diags
 	default:
 		return unreadable, diags

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -44,7 +43,7 @@ func decode(block *schema.Block, stored *state.Object) (object, hcl.Diagnostics)
 	if err := json.Unmarshal(stored.Attributes, &members); err != nil {
 		return nil, failure("Invalid object in the state", "The attributes of %s are not a JSON object.", stored.Addr)
 	}
-	decoded := object(block.Empty().AsValueMap())
+	decoded := object(shortcut.Attributes(block.Empty()))
 	for name, ty := range block.Type().AttributeTypes() {
 		if members[name] == nil {
 			continue
@@ -68,10 +67,10 @@ func (*builtin) Move(_ context.Context, ty *provider.Type, stored *state.Object)
 	if diags.HasErrors() {
 		return provider.Object{}, diags
 	}
-	moved := object(ty.Schema.Empty().AsValueMap())
+	moved := object(shortcut.Attributes(ty.Schema.Empty()))
 	moved["id"] = old["id"]
 	if old.has("triggers") {
-		moved["triggers_replace"] = cty.ObjectVal(old["triggers"].AsValueMap())
+		moved["triggers_replace"] = shortcut.Object(shortcut.Attributes(old["triggers"]))
 	}
 	return provider.Object{Value: moved.value(), Private: stored.Private}, nil
 }
@@ -85,7 +84,7 @@ func (b *builtin) Import(_ context.Context, ty *provider.Type, request provider.
 	case request.ID == "":
 		return provider.Object{}, failure("Missing import ID", "A %s has no identity. Import it by its id.", ty.Name)
 	}
-	imported := object(ty.Schema.Empty().AsValueMap())
+	imported := object(shortcut.Attributes(ty.Schema.Empty()))
 	imported.fillDefaults(k.attributes)
 	if diags := k.adopt(b.host, request.ID, imported); diags.HasErrors() {
 		return provider.Object{}, diags

@@ -16,6 +16,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/funcs"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 var templateKinds = catalogue{
@@ -79,7 +80,7 @@ func settleVars(config object) {
 	switch {
 	case len(vars) == 0:
 		config["vars"] = cty.NullVal(stringMap)
-	case !config["vars"].IsWhollyKnown():
+	case !shortcut.IsWhollyKnown(config["vars"]):
 		config["vars"] = cty.UnknownVal(stringMap)
 	default:
 		config["vars"] = cty.MapVal(vars)

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/funcs"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // templateFunctionNames are those of today's functions that version 2.2.0 of the provider has.
@@ -58,5 +59,5 @@ func objectOfPairs(args []cty.Value) (cty.Value, error) {
 	if len(pairs)*2 != len(args) {
 		return cty.NilVal, errors.New("it takes pairs of a distinct string and a value")
 	}
-	return cty.ObjectVal(pairs), nil
+	return shortcut.Object(pairs), nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
@@ -101,7 +102,7 @@ func readRemoteState(host Host, result object) (bool, hcl.Diagnostics) {
 	for name, output := range other.Outputs {
 		outputs[name] = output.Value
 	}
-	result["outputs"] = cty.ObjectVal(outputs)
+	result["outputs"] = shortcut.Object(outputs)
 	return true, nil
 }
 

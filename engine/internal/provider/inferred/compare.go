@@ -13,6 +13,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
 
@@ -89,7 +90,7 @@ func primitiveSatisfies(stored, configured cty.Value) bool {
 		// The old plugin SDK reads "" as a zero of any type.
 		return isZero(configured) && isZero(stored)
 	}
-	return converted.RawEquals(stored) || (stored.Type() == cty.String && isStoredForm(stored.AsString(), converted.AsString()))
+	return shortcut.RawEquals(converted, stored) || (stored.Type() == cty.String && isStoredForm(stored.AsString(), converted.AsString()))
 }
 
 // isStoredForm recognises a text that was hashed, or a JSON document that was compacted.
@@ -101,7 +102,7 @@ func isStoredForm(stored, configured string) bool {
 		}
 		before, beforeErr := untyped.FromJSON([]byte(stored))
 		after, afterErr := untyped.FromJSON([]byte(configured))
-		return beforeErr == nil && afterErr == nil && before.RawEquals(after)
+		return beforeErr == nil && afterErr == nil && shortcut.RawEquals(before, after)
 	}
 	short, long := sha1.Sum([]byte(configured)), sha256.Sum256([]byte(configured))
 	return stored == hex.EncodeToString(short[:]) || stored == hex.EncodeToString(long[:])
@@ -143,11 +144,11 @@ func sequenceSatisfies(stored []cty.Value, configured cty.Value) bool {
 	if slices.EqualFunc(stored, wanted, elementSatisfies) {
 		return true
 	}
-	if !configured.IsWhollyKnown() || !couldBeSet(stored) {
+	if !shortcut.IsWhollyKnown(configured) || !couldBeSet(stored) {
 		return false
 	}
 	set, err := limits.Convert(configured, cty.Set(stored[0].Type()))
-	return err == nil && set.RawEquals(cty.SetVal(stored))
+	return err == nil && shortcut.RawEquals(set, cty.SetVal(stored))
 }
 
 // elementSatisfies does not let a null stand for any value, since elements have no defaults.

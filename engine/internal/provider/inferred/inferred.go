@@ -18,6 +18,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
@@ -104,12 +105,12 @@ func (configured) Plan(_ context.Context, ty *provider.Type, request provider.Pl
 		return planned, nil
 	}
 	attributes, wanted := map[string]cty.Value{}, unseen(ty.Schema, request.Config)
-	maps.Copy(attributes, prior.AsValueMap())
+	maps.Copy(attributes, shortcut.Attributes(prior))
 	for _, name := range slices.Sorted(slices.Values(changed)) {
 		attributes[name] = wanted.GetAttr(name)
 		planned.MayReplace = append(planned.MayReplace, cty.GetAttrPath(name))
 	}
-	planned.Value = cty.ObjectVal(attributes)
+	planned.Value = shortcut.Object(attributes)
 	return planned, nil
 }
 
@@ -119,7 +120,7 @@ func unseen(block *schema.Block, config cty.Value) cty.Value {
 	if config.IsNull() || !config.IsKnown() {
 		return cty.DynamicVal
 	}
-	attributes := config.AsValueMap()
+	attributes := shortcut.Attributes(config)
 	for name, value := range attributes {
 		nested := block.Blocks[name]
 		switch {
@@ -131,16 +132,16 @@ func unseen(block *schema.Block, config cty.Value) cty.Value {
 			attributes[name] = unseenBlocks(nested, value)
 		}
 	}
-	return cty.ObjectVal(attributes)
+	return shortcut.Object(attributes)
 }
 
 func unseenBlocks(nested *schema.Nested, blocks cty.Value) cty.Value {
 	if nested.Nesting == schema.NestingMap {
-		byLabel := blocks.AsValueMap()
+		byLabel := shortcut.Attributes(blocks)
 		for label, config := range byLabel {
 			byLabel[label] = unseen(nested.Block, config)
 		}
-		return cty.ObjectVal(byLabel)
+		return shortcut.Object(byLabel)
 	}
 	objects := blocks.AsValueSlice()
 	for i, config := range objects {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // SamePlace reports whether a data source's stored result was read in the region and the project that
@@ -18,7 +20,7 @@ func SamePlace(settings, config, stored cty.Value) bool {
 		if name == "region" && isZero(then) {
 			then = impliedRegion(stored)
 		}
-		if !now.IsKnown() || (then.Type() == cty.String && !isZero(then) && !isZero(now) && !then.RawEquals(now)) {
+		if !now.IsKnown() || (then.Type() == cty.String && !isZero(then) && !isZero(now) && !shortcut.RawEquals(then, now)) {
 			return false
 		}
 	}

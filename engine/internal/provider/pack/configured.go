@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider/inferred"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
 	"github.com/planlens/planlens/engine/internal/provider/pack/rules"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -71,9 +72,9 @@ func (c *configured) Plan(ctx context.Context, ty *provider.Type, request provid
 	planned := change.Plan()
 	planned.Private, planned.Identity, planned.IdentityVersion = request.Prior.Private, request.Prior.Identity, request.Prior.IdentityVersion
 	if described.read != nil && !prior.IsNull() && prior.IsKnown() {
-		attributes := prior.AsValueMap()
-		maps.Copy(attributes, planned.Value.AsValueMap())
-		planned.Value = cty.ObjectVal(attributes)
+		attributes := shortcut.Attributes(prior)
+		maps.Copy(attributes, shortcut.Attributes(planned.Value))
+		planned.Value = shortcut.Object(attributes)
 	}
 	return planned, nil
 }

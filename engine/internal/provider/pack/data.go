@@ -9,6 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/rules"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // sameArguments reports whether a data source's stored result was read with these arguments.
@@ -25,13 +26,13 @@ func sameArguments(block *format.Block, stored, config cty.Value) bool {
 // unread also makes unknown the plain arguments that are left out, since a read may fill one in
 // though the schema does not call it computed.
 func unread(block *format.Block, result cty.Value) cty.Value {
-	attributes := result.AsValueMap()
+	attributes := shortcut.Attributes(result)
 	for name, field := range block.Fields {
 		if field.Optional && field.Block == nil && field.Type.IsPrimitiveType() && attributes[name].IsNull() {
 			attributes[name] = cty.UnknownVal(field.Type)
 		}
 	}
-	return cty.ObjectVal(attributes)
+	return shortcut.Object(attributes)
 }
 
 func sameArgument(name string, field *format.Field, old, written cty.Value) bool {
@@ -48,7 +49,7 @@ func sameArgument(name string, field *format.Field, old, written cty.Value) bool
 		// A read replaces the tags that it looks for with all that it finds.
 		return holds(old, written)
 	case written.Type().Equals(old.Type()):
-		return written.RawEquals(old)
+		return shortcut.RawEquals(written, old)
 	default:
 		return inferred.Satisfies(old, written)
 	}
@@ -56,7 +57,7 @@ func sameArgument(name string, field *format.Field, old, written cty.Value) bool
 
 func holds(whole, part cty.Value) bool {
 	for key, element := range part.Elements() {
-		if whole.IsNull() || whole.HasIndex(key).False() || !whole.Index(key).RawEquals(element) {
+		if whole.IsNull() || whole.HasIndex(key).False() || !shortcut.RawEquals(whole.Index(key), element) {
 			return false
 		}
 	}

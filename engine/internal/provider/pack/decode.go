@@ -15,6 +15,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/untyped"
 )
@@ -45,7 +46,7 @@ func (c *configured) decode(described description, stored *state.Object) (provid
 			attributes[name] = raw.GetAttr(name)
 		}
 	}
-	object := provider.Object{Value: cty.ObjectVal(attributes), Private: stored.Private, Identity: stored.Identity, IdentityVersion: stored.IdentityVersion}
+	object := provider.Object{Value: shortcut.Object(attributes), Private: stored.Private, Identity: stored.Identity, IdentityVersion: stored.IdentityVersion}
 	if d.misfits == nil {
 		return object, nil
 	}
@@ -56,7 +57,7 @@ func (c *configured) decode(described description, stored *state.Object) (provid
 }
 
 func (d *decoder) attributes(block *format.Block, raw cty.Value) map[string]cty.Value {
-	values := block.Schema().Empty().AsValueMap()
+	values := shortcut.Attributes(block.Schema().Empty())
 	if values == nil {
 		values = map[string]cty.Value{}
 	}
@@ -119,7 +120,7 @@ func (d *decoder) objects(field *format.Field, raw cty.Value) (cty.Value, bool) 
 		if !member.Type().IsObjectType() {
 			return cty.NilVal, false
 		}
-		members[i] = cty.ObjectVal(d.attributes(field.Block, member))
+		members[i] = shortcut.Object(d.attributes(field.Block, member))
 	}
 	return field.Collect(members, labels), !field.IsSingle() || len(members) <= 1
 }
@@ -140,7 +141,7 @@ func typed(raw cty.Value, ty cty.Type) (cty.Value, bool) {
 		if !fits {
 			return cty.NilVal, false
 		}
-		return cty.ObjectVal(attributes), true
+		return shortcut.Object(attributes), true
 	case (ty.IsListType() || ty.IsSetType()) && rawType.IsTupleType() && !format.IsBlank(raw) && !ty.HasDynamicTypes():
 		elements := raw.AsValueSlice()
 		for i := range elements {

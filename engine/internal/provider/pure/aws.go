@@ -10,6 +10,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 var awsSources = map[string]source{
@@ -84,7 +86,7 @@ func cloudFrontLogUser(q query, region string) attributes {
 }
 
 func defaultTags(q query) (attributes, error) {
-	if !attribute(q.settings, "default_tags").IsWhollyKnown() || !attribute(q.settings, "ignore_tags").IsWhollyKnown() {
+	if !shortcut.IsWhollyKnown(attribute(q.settings, "default_tags")) || !shortcut.IsWhollyKnown(attribute(q.settings, "ignore_tags")) {
 		return attributes{}, nil
 	}
 	region, blocks := text(q.settings, "region"), elements(q.settings, "default_tags")

@@ -14,6 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/diag"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 	"github.com/planlens/planlens/engine/internal/workdir"
 )
 
@@ -119,7 +120,7 @@ type configured struct {
 }
 
 func (c *configured) Read(ctx context.Context, ty *provider.Type, request provider.ReadRequest) (provider.Reading, hcl.Diagnostics) {
-	if ty.Mode != addrs.Data || ty.Grade != provider.Exact || !request.Config.IsWhollyKnown() {
+	if ty.Mode != addrs.Data || ty.Grade != provider.Exact || !shortcut.IsWhollyKnown(request.Config) {
 		return c.Configured.Read(ctx, ty, request)
 	}
 	unread := provider.Reading{Value: ty.Schema.Unread(request.Config), From: provider.Unreadable}

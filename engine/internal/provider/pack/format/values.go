@@ -1,6 +1,10 @@
 package format
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
+)
 
 // IsBlank reports whether a value is null, "", 0, false or an empty collection, which a provider
 // that is not strict takes for the same.
@@ -51,6 +55,9 @@ func (f *Field) Objects(value cty.Value) []cty.Value {
 
 // Attribute reads an attribute of an object. It is null or unknown where the object is.
 func Attribute(object cty.Value, name string) cty.Value {
+	if found, ok := shortcut.Member(object, name); ok && object.Type().IsObjectType() {
+		return found
+	}
 	switch ty := object.Type(); {
 	case !ty.IsObjectType() || !ty.HasAttribute(name):
 		if !object.IsKnown() {

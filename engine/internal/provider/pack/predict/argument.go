@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // argument plans an argument that holds no described objects.
@@ -32,7 +33,7 @@ func (w *walk) argument(at *place, name string, site Site) (cty.Value, format.Ef
 		return old, effect
 	case effect == format.Updates && w.overlooksUnknownSet(at, name, site):
 		return value, format.Ignored
-	case written.IsWhollyKnown() && !value.IsKnown() && !format.IsBlank(old):
+	case shortcut.IsWhollyKnown(written) && !value.IsKnown() && !format.IsBlank(old):
 		// It is stored in a form that cannot be worked out, and so may not have changed at all.
 		return value, format.Agreed(effect, format.Ignored)
 	default:
@@ -70,12 +71,12 @@ func (w *walk) effectOf(field *format.Field, effects format.Effects, old, value 
 	fallback, _ := field.DefaultValue()
 	isOrdinary := fallback != cty.NilVal && !format.IsBlank(fallback)
 	switch effect, isPair := field.Pairs[from][to]; {
-	case !value.IsWhollyKnown() && len(field.Pairs[from]) > 0:
+	case !shortcut.IsWhollyKnown(value) && len(field.Pairs[from]) > 0:
 		return format.Agreed(effects.Of(format.Obscure), format.Gravest(slices.Collect(maps.Values(field.Pairs[from]))...))
-	case !value.IsKnown() && old.RawEquals(cty.True):
+	case !value.IsKnown() && shortcut.RawEquals(old, cty.True):
 		// It was obscured only when false.
 		return format.Gravest(effects.Of(format.Obscure), effects.Of(format.Lower))
-	case !value.IsWhollyKnown():
+	case !shortcut.IsWhollyKnown(value):
 		return effects.Of(format.Obscure)
 	case isPair && effects == field.Effects:
 		return effect
@@ -126,7 +127,7 @@ func direction(old, value cty.Value) (rises, falls, known bool) {
 func includes(whole, part cty.Value) bool {
 	if whole.Type().IsMapType() {
 		for key, element := range part.Elements() {
-			if whole.HasIndex(key).False() || !whole.Index(key).RawEquals(element) {
+			if whole.HasIndex(key).False() || !shortcut.RawEquals(whole.Index(key), element) {
 				return false
 			}
 		}

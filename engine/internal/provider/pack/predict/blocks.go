@@ -7,6 +7,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // member is one of the objects of a field, with its index or label.
@@ -85,7 +86,7 @@ func (w *walk) blocks(at *place, name string, site Site) (value cty.Value, own, 
 
 func (w *walk) toDefault(at *place, name string, old, fallback cty.Value) (value cty.Value, own, inner format.Effect) {
 	effect := at.block.Fields[name].Effects.Of(format.Unset)
-	if old.RawEquals(fallback) || effect == format.Ignored {
+	if shortcut.RawEquals(old, fallback) || effect == format.Ignored {
 		return old, format.Ignored, format.Ignored
 	}
 	return fallback, effect, format.Ignored
@@ -111,7 +112,7 @@ func (w *walk) keyed(at *place, name string, stored, written []member) (planned 
 			step = cty.IndexStep{Key: m.key}
 		}
 		var effect format.Effect
-		if i := slices.IndexFunc(stored, func(old member) bool { return old.key.RawEquals(m.key) }); i >= 0 {
+		if i := slices.IndexFunc(stored, func(old member) bool { return shortcut.RawEquals(old.key, m.key) }); i >= 0 {
 			m.object, effect = w.object(at.inner(name, step, stored[i].object, m.object))
 			stored, inner = slices.Delete(stored, i, i+1), format.Gravest(inner, effect)
 		} else {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // fresh plans a block that was not there before.
@@ -16,7 +17,7 @@ func (w *walk) fresh(at *place) cty.Value {
 	for name := range at.block.Fields {
 		values[name] = w.freshField(at, name)
 	}
-	return cty.ObjectVal(values)
+	return shortcut.ObjectLike(at.config.Type(), values)
 }
 
 func (w *walk) freshField(at *place, name string) cty.Value {
@@ -73,7 +74,7 @@ func (w *walk) defaultOf(field *format.Field) (cty.Value, bool) {
 // stored gives a configured value as the provider would store it.
 func (w *walk) stored(at *place, name string, written cty.Value) cty.Value {
 	field, store := at.block.Fields[name], w.exception(at, name).Store
-	if !w.Type.Strict && written.Type().IsCollectionType() && !written.IsWhollyKnown() {
+	if !w.Type.Strict && written.Type().IsCollectionType() && !shortcut.IsWhollyKnown(written) {
 		// The plugin SDK does not know how many elements there are once one of them is unknown.
 		return cty.UnknownVal(written.Type())
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // effects gives the effects of a field under the values of the fields that it depends on.
@@ -21,7 +22,7 @@ func (w *walk) effects(at *place, field *format.Field) format.Effects {
 		for condition, effects := range gate.When {
 			switch {
 			case condition == format.AnyChange:
-				if !old.RawEquals(value) && (!format.IsBlank(old) || !format.IsBlank(value)) {
+				if !shortcut.RawEquals(old, value) && (!format.IsBlank(old) || !format.IsBlank(value)) {
 					open = append(open, effects)
 				}
 			case !value.IsKnown() && condition != format.AnyValue:

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // trustedEffects gives the effects of an argument. That an unknown is ignored does not hold if a real
@@ -40,7 +41,7 @@ func (w *walk) ignoresEmpty(field *format.Field, written []member) bool {
 	if w.Type.Strict || len(written) != 1 || field.Effects.Of(format.Set) != format.Ignored || !written[0].object.IsKnown() {
 		return false
 	}
-	for _, value := range written[0].object.AsValueMap() {
+	for _, value := range shortcut.Attributes(written[0].object) {
 		if !format.IsBlank(value) {
 			return false
 		}

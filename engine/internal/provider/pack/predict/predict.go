@@ -9,6 +9,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // Change is a create or an update to predict.
@@ -60,11 +61,11 @@ type Derived struct {
 func (c *Change) Plan() provider.Planned {
 	planned := provider.Planned{LegacyTypes: true}
 	if c.Prior.IsNull() {
-		values := (&walk{Change: c}).fresh(c.root()).AsValueMap()
+		values := shortcut.Attributes((&walk{Change: c}).fresh(c.root()))
 		for name, derived := range c.Derived {
 			values[name] = derived.Value
 		}
-		planned.Value = cty.ObjectVal(values)
+		planned.Value = shortcut.ObjectLike(c.Config.Type(), values)
 		return planned
 	}
 	w := &walk{Change: c}
@@ -78,7 +79,7 @@ func (c *Change) Plan() provider.Planned {
 		values, _ = w.top()
 	}
 	c.unsettle(values, changed)
-	planned.Value, planned.RequiresReplace, planned.MayReplace = cty.ObjectVal(values), w.replace, w.mayReplace
+	planned.Value, planned.RequiresReplace, planned.MayReplace = shortcut.ObjectLike(c.Config.Type(), values), w.replace, w.mayReplace
 	return planned
 }
 
@@ -108,7 +109,7 @@ func (w *walk) top() (values map[string]cty.Value, changed []string) {
 
 func (w *walk) derived(at *place, name string, derived Derived) (cty.Value, format.Effect) {
 	old := format.Attribute(at.prior, name)
-	if old.RawEquals(derived.Value) || (format.IsBlank(old) && format.IsBlank(derived.Value)) {
+	if shortcut.RawEquals(old, derived.Value) || (format.IsBlank(old) && format.IsBlank(derived.Value)) {
 		return old, format.Ignored
 	}
 	effect := format.NotLearned

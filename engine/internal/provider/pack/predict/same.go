@@ -8,6 +8,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider/inferred"
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // same reports whether the provider takes a value for the stored one.
@@ -28,7 +29,7 @@ func (w *walk) same(field *format.Field, old, value cty.Value) bool {
 	case ty.IsPrimitiveType():
 		return old.Equals(value).True()
 	case ty.IsMapType() || ty.IsObjectType():
-		return w.sameByKey(field, old.AsValueMap(), value.AsValueMap())
+		return w.sameByKey(field, shortcut.Attributes(old), shortcut.Attributes(value))
 	case ty.IsSetType():
 		return w.sameMembers(field, old.AsValueSlice(), value.AsValueSlice())
 	default:
@@ -44,7 +45,7 @@ func (w *walk) sameAsNone(field *format.Field, old, value cty.Value) bool {
 	case w.Type.Strict:
 		return false
 	case old.IsNull() && value.Type().IsMapType():
-		return w.sameByKey(field, nil, value.AsValueMap())
+		return w.sameByKey(field, nil, shortcut.Attributes(value))
 	default:
 		from, _ := format.Text(old)
 		to, _ := format.Text(value)

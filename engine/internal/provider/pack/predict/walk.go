@@ -7,6 +7,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // walk is one pass over an object.
@@ -89,7 +90,7 @@ func (w *walk) object(at *place) (cty.Value, format.Effect) {
 	if !at.config.IsKnown() {
 		return at.config, format.Gravest(gravest, format.Updates)
 	}
-	return cty.ObjectVal(values), gravest
+	return shortcut.ObjectLike(at.config.Type(), values), gravest
 }
 
 // unchanged is whether object would find no change. It stops at the first.

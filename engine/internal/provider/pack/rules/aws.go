@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
 	"github.com/planlens/planlens/engine/internal/provider/pack/spelling"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 var aws = []Rule{
@@ -150,7 +151,7 @@ func isReordered(site predict.Site) bool {
 		slices.Sort(texts)
 		return texts
 	}
-	return site.New.IsWhollyKnown() && slices.Equal(sorted(site.Old), sorted(site.New))
+	return shortcut.IsWhollyKnown(site.New) && slices.Equal(sorted(site.Old), sorted(site.New))
 }
 
 func replacesIfSetOrUnset(site predict.Site, learned format.Effect) format.Effect {

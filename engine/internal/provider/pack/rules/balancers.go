@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // networkLoadBalancer cannot gain its first security group or lose its last, nor lose a subnet.
@@ -20,7 +21,7 @@ func networkLoadBalancer(change *predict.Change) {
 		return verdict(format.IsBlank(site.Old) != format.IsBlank(site.New))
 	}})(change)
 	except("subnets subnet_mapping", predict.Exception{Effect: func(site predict.Site, _ format.Effect) format.Effect {
-		if !site.New.IsWhollyKnown() {
+		if !shortcut.IsWhollyKnown(site.New) {
 			return format.Replaces
 		}
 		return verdict(slices.ContainsFunc(elements(site.Old), func(old cty.Value) bool {

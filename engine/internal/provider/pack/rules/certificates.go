@@ -5,13 +5,14 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // certificateNames knows that ACM counts a certificate's domain among its alternative names.
 func certificateNames(change *predict.Change) {
 	const alternatives = "subject_alternative_names"
 	domain, written := lookUp(change.Config, "domain_name"), lookUp(change.Config, alternatives)
-	if text(domain) == "" || !written.IsWhollyKnown() || !written.Type().Equals(cty.Set(cty.String)) {
+	if text(domain) == "" || !shortcut.IsWhollyKnown(written) || !written.Type().Equals(cty.Set(cty.String)) {
 		return
 	}
 	names := cty.SetVal(append(elements(written), domain))

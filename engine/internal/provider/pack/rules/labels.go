@@ -7,6 +7,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/provider/pack/format"
 	"github.com/planlens/planlens/engine/internal/provider/pack/predict"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // labels are tags, labels or annotations.
@@ -18,7 +19,7 @@ var unknownLabels = cty.UnknownVal(cty.Map(cty.String))
 func merged(layers ...cty.Value) (labels, bool) {
 	all := labels{}
 	for _, layer := range layers {
-		if !layer.IsWhollyKnown() {
+		if !shortcut.IsWhollyKnown(layer) {
 			return nil, false
 		}
 		if !layer.IsNull() && layer.Type().IsMapType() {

@@ -1,0 +1,74 @@
+package meter
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
+)
+
+// The nodes in this file give what hcl's do, and in the common cases give it sooner.
+
+type traversal struct{ *hclsyntax.ScopeTraversalExpr }
+
+func (t traversal) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if value, ok := shortcut.Traverse(t.Traversal, context); ok {
+		return value, nil
+	}
+	return t.ScopeTraversalExpr.Value(context)
+}
+
+// namedItems is an object whose names are all written out.
+type namedItems struct {
+	*hclsyntax.ObjectConsExpr
+	names []string
+}
+
+// withNames takes the keys as they are in the source.
+func withNames(copied *hclsyntax.ObjectConsExpr, written []hclsyntax.ObjectConsItem) hclsyntax.Expression {
+	names := make([]string, len(written))
+	for i, item := range written {
+		key, ok := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr)
+		if !ok || key.ForceNonLiteral {
+			return copied
+		}
+		if text, ok := literalText(key.Wrapped); ok {
+			names[i] = text.AsString()
+		} else if names[i] = cty.NormalizeString(hcl.ExprAsKeyword(key.Wrapped)); names[i] == "" {
+			return copied
+		}
+	}
+	return &namedItems{copied, names}
+}
+
+func (o *namedItems) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	var diags hcl.Diagnostics
+	attributes := make(map[string]cty.Value, len(o.Items))
+	for i, item := range o.Items {
+		value, moreDiags := item.ValueExpr.Value(context)
+		attributes[o.names[i]], diags = value, append(diags, moreDiags...)
+	}
+	return shortcut.Object(attributes), diags
+}
+
+// literalText gives the value of a quoted text with nothing interpolated.
+func literalText(expr hclsyntax.Expression) (cty.Value, bool) {
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && len(template.Parts) == 1 {
+		if literal, ok := template.Parts[0].(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
+			return literal.Val, true
+		}
+	}
+	return cty.NilVal, false
+}
+
+// interpolated spells a whole number itself. hcl would take a hundred times as long to find its digits.
+type interpolated struct{ hclsyntax.Expression }
+
+func (i interpolated) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := i.Expression.Value(context)
+	if text, ok := shortcut.IntegerText(value); ok {
+		return text, diags
+	}
+	return value, diags
+}
