@@ -24,6 +24,10 @@ func main() {
 		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			return toJS(bridge.Call(args[0].String(), []byte(args[1].String())))
 		}),
+		"rest": js.FuncOf(func(js.Value, []js.Value) any {
+			collectIfDue()
+			return nil
+		}),
 	})
 	select {}
 }

@@ -20,21 +20,30 @@ export class Cancelled extends EngineStopped {}
 /** Calls the engine in a worker, in order, and sends it only the files that changed. */
 export class Connection {
   #platform: Platform;
-  #module: WebAssembly.Module;
+  #module: WebAssembly.Module | undefined;
   #thread: Thread | undefined;
+  #threadHasModule = false;
   #sent: Files = new Map();
   #shards = new Map<string, Uint8Array>();
   #queue: Promise<unknown> = Promise.resolve();
   #cancellation = new AbortController();
   #onReply: (reply: Reply) => void = () => {};
 
+  /** The worker starts while the engine is compiled. */
   static async open(platform: Platform): Promise<Connection> {
-    return new Connection(platform, await platform.compile());
+    const connection = new Connection(platform);
+    try {
+      connection.#thread = connection.#spawn();
+      connection.#module = await platform.compile();
+    } catch (error) {
+      connection.#endThread();
+      throw error;
+    }
+    return connection;
   }
 
-  private constructor(platform: Platform, module: WebAssembly.Module) {
+  private constructor(platform: Platform) {
     this.#platform = platform;
-    this.#module = module;
   }
 
   /** Without files, the engine keeps those that it has. */
@@ -85,7 +94,7 @@ export class Connection {
     signal.throwIfAborted();
     const wanted = new Map([...files, ...this.#shards]);
     const request = {
-      module: this.#thread ? undefined : this.#module,
+      module: this.#threadHasModule ? undefined : this.#module,
       stored: [...wanted].filter(([name, bytes]) => this.#sent.get(name) !== bytes),
       removed: [...this.#sent.keys()].filter((name) => !wanted.has(name)),
       method,
@@ -96,12 +105,10 @@ export class Connection {
       this.#thread ??= this.#spawn();
       this.#thread.send(request);
       this.#sent = wanted;
+      this.#threadHasModule = true;
     });
     signal.throwIfAborted();
-    if ("crash" in reply) {
-      this.#endThread();
-      throw new EngineStopped(reply.crash);
-    }
+    if ("crash" in reply) throw new EngineStopped(reply.crash);
     const { result, failure } = JSON.parse(new TextDecoder().decode(reply.json));
     if (failure) throw new EngineStopped(failure);
     return result;
@@ -109,7 +116,9 @@ export class Connection {
 
   #spawn(): Thread {
     const thread = this.#platform.spawn((reply) => {
-      if (thread === this.#thread) this.#onReply(reply);
+      if (thread !== this.#thread) return;
+      this.#onReply(reply);
+      if ("crash" in reply) this.#endThread();
     });
     return thread;
   }
@@ -117,6 +126,7 @@ export class Connection {
   #endThread(): void {
     this.#thread?.terminate();
     this.#thread = undefined;
+    this.#threadHasModule = false;
     this.#sent = new Map();
     this.#onReply({ crash: "Its worker was ended" });
   }

@@ -7,6 +7,8 @@ interface Bridge {
   remove(name: string): void;
   /** Gives nothing if the Go runtime ends during the call. */
   call(method: string, params: string): Uint8Array<ArrayBuffer> | undefined;
+  /** Collects garbage, if that is soon due. */
+  rest(): void;
 }
 
 declare const planlens: Bridge;
@@ -18,14 +20,20 @@ async function start(module: WebAssembly.Module): Promise<void> {
   void go.run(await WebAssembly.instantiate(module, go.importObject));
 }
 
+/** The questions that follow an answer come within this many milliseconds. */
+const pause = 100;
+let resting: ReturnType<typeof setTimeout> | undefined;
+
 export async function answer(request: Request, send: (reply: Reply, transfer: ArrayBuffer[]) => void): Promise<void> {
+  clearTimeout(resting);
   try {
     if (request.module) await start(request.module);
     for (const name of request.removed) planlens.remove(name);
     for (const [name, bytes] of request.stored) planlens.store(name, bytes);
     const json = planlens.call(request.method, request.params);
-    if (json) send({ json }, [json.buffer]);
-    else send({ crash: "It ran out of memory, or met a fault of its own" }, []);
+    if (!json) return send({ crash: "It ran out of memory, or met a fault of its own" }, []);
+    send({ json }, [json.buffer]);
+    resting = setTimeout(() => planlens.rest(), pause);
   } catch (error) {
     const isOverflow = error instanceof RangeError && error.message.includes("stack");
     send({ crash: isOverflow ? "An expression or a value is nested too deeply" : String(error) }, []);

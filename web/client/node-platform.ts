@@ -13,10 +13,11 @@ export function nodePlatform(folder: URL): Platform {
       const worker = new Worker(new URL("node-worker.js", folder), { execArgv: [] });
       worker.on("error", (error) => onReply({ crash: error.message }));
       worker.on("message", (reply: Reply) => {
-        // An idle engine does not keep the process alive.
         worker.unref();
         onReply(reply);
       });
+      // An idle engine does not keep the process alive.
+      worker.unref();
       return {
         send(request) {
           worker.ref();

@@ -76,16 +76,33 @@ func keyRank(key Key) int {
 	return 0
 }
 
-func keySuffix(key Key) string {
-	if key == nil {
-		return ""
+// appendKey appends nothing for nil.
+func appendKey(out []byte, key Key) []byte {
+	switch key := key.(type) {
+	case IntKey:
+		return append(strconv.AppendInt(append(out, '['), int64(key), 10), ']')
+	case StringKey:
+		if isPlain(string(key)) {
+			return append(append(append(out, `["`...), key...), `"]`...)
+		}
+		return append(out, key.String()...)
 	}
-	return key.String()
+	return out
+}
+
+// isPlain is true only of texts that need no escape between quotes.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '{' {
+			return false
+		}
+	}
+	return true
 }
 
 // Quote writes text as an HCL string literal, with no character that a terminal would act on.
 func Quote(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '{' }) {
+	if isPlain(text) {
 		return `"` + text + `"`
 	}
 	var out strings.Builder

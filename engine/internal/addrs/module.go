@@ -87,10 +87,17 @@ func (m ModuleInstance) Compare(other ModuleInstance) int {
 	})
 }
 
-func (m ModuleInstance) String() string {
-	var out string
-	for _, step := range m {
-		out = qualify(out, "module."+step.Name+keySuffix(step.Key))
+func (m ModuleInstance) String() string { return string(m.appendTo(make([]byte, 0, usualLength))) }
+
+// usualLength is room for most addresses, so that one is spelt on the stack.
+const usualLength = 160
+
+func (m ModuleInstance) appendTo(out []byte) []byte {
+	for i, step := range m {
+		if i > 0 {
+			out = append(out, '.')
+		}
+		out = appendKey(append(append(out, "module."...), step.Name...), step.Key)
 	}
 	return out
 }

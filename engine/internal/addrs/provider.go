@@ -93,7 +93,9 @@ type ProviderInstance struct {
 	Key Key
 }
 
-func (p ProviderInstance) String() string { return p.ProviderConfig.String() + keySuffix(p.Key) }
+func (p ProviderInstance) String() string {
+	return string(appendKey([]byte(p.ProviderConfig.String()), p.Key))
+}
 
 // ParseProviderInstance reads the form that states use: module.a.provider["HOST/NS/TYPE"].alias["key"].
 func ParseProviderInstance(text string) (ProviderInstance, error) {

@@ -87,5 +87,13 @@ func (r ResourceInstance) Compare(other ResourceInstance) int {
 }
 
 func (r ResourceInstance) String() string {
-	return r.Module.Qualify(r.Resource.String() + keySuffix(r.Key))
+	out := r.Module.appendTo(make([]byte, 0, usualLength))
+	if len(out) > 0 {
+		out = append(out, '.')
+	}
+	if r.Resource.Mode != Managed {
+		out = append(append(out, r.Resource.Mode...), '.')
+	}
+	out = append(append(append(out, r.Resource.Type...), '.'), r.Resource.Name...)
+	return string(appendKey(out, r.Key))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
@@ -38,6 +39,8 @@ type Module struct {
 	Encrypted bool
 
 	sources map[string][]byte
+	// traversals has those of the expressions that UseOf has been asked for.
+	traversals sync.Map
 }
 
 // Text gives what is written at a place in the module's files.

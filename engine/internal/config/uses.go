@@ -17,8 +17,18 @@ type Use struct {
 	Name      string
 	Iterators []string
 
-	// found is set in the uses that a body keeps, which are asked at every edit of another.
+	// found is set in the uses that a body or a module keeps, which are asked at every edit of another.
 	found *[]hcl.Traversal
+}
+
+// UseOf is for an expression that is written in the module's files, outside the bodies that have a schema.
+func (m *Module) UseOf(expr hcl.Expression) Use {
+	kept, ok := m.traversals.Load(expr)
+	if !ok {
+		kept, _ = m.traversals.LoadOrStore(expr, new(slices.Clip(funcs.References(expr))))
+	}
+	found, _ := kept.(*[]hcl.Traversal)
+	return Use{Expr: expr, found: found}
 }
 
 // Uses lists every expression in the body. Callers must not change the list.

@@ -15,8 +15,6 @@ import (
 type reference struct {
 	addrs.Reference
 	expr hcl.Expression
-	// argument is the top-level argument that the expression is in, if it is in a resource's body.
-	argument string
 	// target is the node that gives the value, if a declaration does.
 	target *Node
 	// onlyWaits is set for an entry of depends_on.
@@ -33,15 +31,15 @@ type site struct {
 	inProvisioner, onDestroy, onlyWaits bool
 }
 
-func traversalExpr(traversal hcl.Traversal) hcl.Expression {
-	return &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}
+func (b *builder) readTraversal(node *Node, at site, traversal hcl.Traversal) {
+	b.readUses(node, at, []config.Use{{Expr: &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}}})
 }
 
 // read makes a node depend on what its expressions refer to. A nil expression is not written.
 func (b *builder) read(node *Node, at site, exprs ...hcl.Expression) {
 	for _, expr := range exprs {
 		if expr != nil {
-			b.readUses(node, at, []config.Use{{Expr: expr}})
+			b.readUses(node, at, []config.Use{at.module.UseOf(expr)})
 		}
 	}
 }
@@ -54,7 +52,7 @@ func (b *builder) readConditions(node *Node, at site, conditions []*config.Condi
 
 func (b *builder) dependOn(node *Node, module *config.Tree, traversals []hcl.Traversal) {
 	for _, traversal := range traversals {
-		b.read(node, site{module: module, onlyWaits: true}, traversalExpr(traversal))
+		b.readTraversal(node, site{module: module, onlyWaits: true}, traversal)
 	}
 }
 
@@ -63,34 +61,36 @@ func (b *builder) readUses(node *Node, at site, uses []config.Use) {
 		node.uses = append(node.uses, uses...)
 	}
 	b.links = append(b.links, func() {
+		count := 0
 		for _, use := range uses {
-			for _, ref := range b.resolve(node, at, use) {
-				b.link(node, at, ref)
-			}
+			count += len(use.Traversals())
+		}
+		node.refs = slices.Grow(node.refs, count)
+		for _, use := range uses {
+			b.resolve(node, at, use, func(ref reference) { b.link(node, at, ref) })
 		}
 	})
 }
 
 // check reports an expression's faulty references without depending on any.
 func (b *builder) check(node *Node, at site, expr hcl.Expression) {
-	b.links = append(b.links, func() { b.resolve(node, at, config.Use{Expr: expr}) })
+	b.links = append(b.links, func() { b.resolve(node, at, config.Use{Expr: expr}, func(reference) {}) })
 }
 
-func (b *builder) resolve(node *Node, at site, use config.Use) []reference {
-	var refs []reference
+// resolve reports the faulty references, and visits the others.
+func (b *builder) resolve(node *Node, at site, use config.Use, visit func(reference)) {
 	for _, traversal := range use.Traversals() {
 		parsed, err := addrs.ParseReference(traversal)
 		if err != nil {
 			b.report(node, at.invalidReference(traversal, err))
 			continue
 		}
-		ref := reference{Reference: parsed, expr: use.Expr, argument: use.Name, onlyWaits: at.onlyWaits}
+		ref := reference{Reference: parsed, expr: use.Expr, onlyWaits: at.onlyWaits}
 		diags := b.find(at, &ref)
 		if b.report(node, diags); !diags.HasErrors() {
-			refs = append(refs, ref)
+			visit(ref)
 		}
 	}
-	return refs
 }
 
 func (b *builder) link(node *Node, at site, ref reference) {

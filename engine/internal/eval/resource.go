@@ -46,7 +46,7 @@ func (b *builder) addResource(module *config.Tree, block *config.Resource) {
 	b.readConditions(node, inside, block.Preconditions)
 	b.readConditions(node, withSelf, block.Postconditions)
 	for _, trigger := range block.ReplaceTriggeredBy {
-		b.read(node, inside, traversalExpr(trigger.Written))
+		b.readTraversal(node, inside, trigger.Written)
 		b.read(node, inside, slices.Collect(maps.Values(trigger.Keys))...)
 	}
 	b.readProvisioners(node, withSelf, block)

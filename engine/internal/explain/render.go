@@ -46,14 +46,21 @@ func (r *renderer) text(s site) string {
 	if r.isPlain(s) {
 		return s.text()
 	}
-	end, concealedBy := r.narrow(s)
-	if concealedBy == "" && r.descend() {
-		text, ok := r.compose(end)
-		if r.depth--; ok {
-			return text
-		}
+	if text, ok := r.inParts(s); ok {
+		return text
 	}
 	return r.Holes.Token(r.gap(s))
+}
+
+// inParts reports false for a value that can only be one hole.
+func (r *renderer) inParts(s site) (string, bool) {
+	end, concealedBy := r.narrow(s)
+	if concealedBy != "" || !r.descend() {
+		return "", false
+	}
+	text, ok := r.compose(end)
+	r.depth--
+	return text, ok
 }
 
 // compose renders the expressions through which known text can be carried beside holes.

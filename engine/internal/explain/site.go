@@ -61,7 +61,7 @@ func (s site) subs(exprs []hclsyntax.Expression) []site {
 }
 
 func (s site) at(keys ...addrs.Key) site {
-	s.path = slices.Concat(s.path, keys)
+	s.path = append(slices.Clip(s.path), keys...)
 	return s
 }
 
@@ -72,12 +72,26 @@ func (s site) lookUp() (cty.Value, bool) {
 		return cty.DynamicVal, false
 	}
 	for _, key := range s.path {
-		var diags hcl.Diagnostics
-		if value, diags = hcl.Index(value, key.Value(), nil); diags.HasErrors() {
+		var ok bool
+		if value, ok = itemAt(value, key); !ok {
 			return cty.DynamicVal, false
 		}
 	}
 	return value, true
+}
+
+func itemAt(collection cty.Value, key addrs.Key) (item cty.Value, ok bool) {
+	switch key := key.(type) {
+	case addrs.StringKey:
+		item, ok = shortcut.Member(collection, string(key))
+	case addrs.IntKey:
+		item, ok = shortcut.Item(collection, int64(key))
+	}
+	if ok {
+		return item, true
+	}
+	item, diags := hcl.Index(collection, key.Value(), nil)
+	return item, !diags.HasErrors()
 }
 
 func (s site) exists() bool {
@@ -103,9 +117,12 @@ func (s site) keys() ([]addrs.Key, bool) {
 		return nil, false
 	}
 	keys := make([]addrs.Key, 0, value.LengthInt())
-	for key := range value.Elements() {
-		converted, _ := addrs.KeyOf(key)
-		keys = append(keys, converted)
+	for name := range shortcut.Members(value) {
+		keys = append(keys, addrs.StringKey(name))
+	}
+	// What has no names has positions.
+	for len(keys) < value.LengthInt() {
+		keys = append(keys, addrs.IntKey(len(keys)))
 	}
 	return keys, true
 }

@@ -39,6 +39,8 @@ type Text struct {
 	Value   document.Value
 	// Shown renders it, with a token for each part that is unknown or secret.
 	Shown func() string
+	// InParts is Shown for an unknown. It spares the work of naming one that is a hole and no more.
+	InParts func() (string, bool)
 }
 
 // MayLeak reports whether values that carry no mark may still be made from secrets.
@@ -94,13 +96,16 @@ func (e *Explainer) texts(subject Subject, name string, isWanted func(site) bool
 				leaf.within = leaf.within[:1]
 			}
 			if !value.HasItems() {
-				texts = append(texts, Text{subject, leaf.within, !leaf.inSet, value, sync.OnceValue(func() string { return e.render(leaf.site) })})
+				texts = append(texts, Text{
+					subject, leaf.within, !leaf.inSet, value, sync.OnceValue(func() string { return e.render(leaf.site) }),
+					func() (string, bool) { return (&renderer{Explainer: e}).inParts(leaf.site) },
+				})
 				return
 			}
 			// The items of a set cannot be told apart, so each is taken to be what makes it secret.
 			for item := range value.All() {
 				if !item.HasItems() && item.Kind != document.Null && !value.Sensitive && e.isSecret(leaf.site) {
-					texts = append(texts, Text{subject, leaf.within, false, item, sync.OnceValue(func() string { return e.Holes.Hide(item.Text) })})
+					texts = append(texts, Text{subject, leaf.within, false, item, sync.OnceValue(func() string { return e.Holes.Hide(item.Text) }), nil})
 				}
 			}
 		})

@@ -67,7 +67,7 @@ func (s *Size) add(value cty.Value, depth, visits int) error {
 		s.work += visits * len(value.AsString()) / bytesPerWork
 		return ValueBytes.Check(s.Bytes)
 	case ty == cty.Number:
-		number := value.AsBigFloat()
+		number, _ := shortcut.Number(value)
 		digits := digitsOf(number)
 		if !number.IsInt() || digits > harmlessDigits {
 			s.work += visits * (workPerFraction + digits*digits/squaredDigitsPerWork)

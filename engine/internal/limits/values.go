@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // The limits on one value.
@@ -27,11 +29,11 @@ var (
 
 // CheckNumber refuses a number that would take minutes to print or compare. Any other value passes.
 func CheckNumber(value cty.Value) error {
-	if value.Type() != cty.Number || !value.IsKnown() || value.IsNull() {
-		return nil
-	}
 	plain, _ := value.Unmark()
-	return NumberDigits.Check(digitsOf(plain.AsBigFloat()))
+	if number, ok := shortcut.Number(plain); ok {
+		return NumberDigits.Check(digitsOf(number))
+	}
+	return nil
 }
 
 func digitsOf(number *big.Float) int {

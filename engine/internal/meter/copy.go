@@ -70,12 +70,12 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 			e.Condition, e.TrueResult, e.FalseResult = c.copy(e.Condition), c.copy(e.TrueResult), c.copy(e.FalseResult)
 		}), c.Meter}
 	case *hclsyntax.IndexExpr:
-		return changed(expr, func(e *hclsyntax.IndexExpr) {
+		return index{changed(expr, func(e *hclsyntax.IndexExpr) {
 			e.Collection = c.copy(e.Collection)
 			e.Key = &indexKey{c.copy(e.Key), e.Collection, c.Meter}
-		})
+		})}
 	case *hclsyntax.RelativeTraversalExpr:
-		return changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) })
+		return steps{changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) })}
 	case *hclsyntax.ParenthesesExpr:
 		return changed(expr, func(e *hclsyntax.ParenthesesExpr) { e.Expression = c.copy(e.Expression) })
 	case *hclsyntax.UnaryOpExpr:

@@ -19,6 +19,33 @@ func (t traversal) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) 
 	return t.ScopeTraversalExpr.Value(context)
 }
 
+type steps struct {
+	*hclsyntax.RelativeTraversalExpr
+}
+
+func (s steps) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	source, diags := s.Source.Value(context)
+	if value, ok := shortcut.Follow(source, s.Traversal); ok {
+		return value, diags
+	}
+	expr := *s.RelativeTraversalExpr
+	expr.Source = &evaluated{expr.Source, source, diags}
+	return expr.Value(context)
+}
+
+type index struct{ *hclsyntax.IndexExpr }
+
+func (i index) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	collection, diags := i.Collection.Value(context)
+	key, keyDiags := i.Key.Value(context)
+	if value, ok := shortcut.Index(collection, key); ok {
+		return value, append(diags, keyDiags...)
+	}
+	expr := *i.IndexExpr
+	expr.Collection, expr.Key = &evaluated{expr.Collection, collection, diags}, &evaluated{expr.Key, key, keyDiags}
+	return expr.Value(context)
+}
+
 // namedItems is an object whose names are all written out.
 type namedItems struct {
 	*hclsyntax.ObjectConsExpr

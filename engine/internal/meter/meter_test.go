@@ -39,6 +39,7 @@ func TestMeteringChangesNoResult(t *testing.T) {
 		`[hosts[*].ports[0], hosts.*.ports, max([1, 2]...), "${[1]}", true ? 1 : "a"]`,
 		`{ a = 1, "a" = 2, "" = later, true = secret, null = "", "e\u0301" = "e\u0301", é = hosts[0].ports }`,
 		`[{ 1 = 2 }, { (later) = 1 }, { (secret) = 1 }, { hosts.a = 1 }, { a = nothing, b = hosts.a }, "$${a}", "%%{"]`,
+		`[hosts[1 - 1].ports[0], hosts[0]["${"ports"}"], hosts[0 + 1].ports, hosts[later].a, hosts[0 * 1].absent, { s = 1 }[secret], nothing[0 + 0].a]`,
 		`[hosts[9], upper(hosts), "x${hosts}", "a" * 2]`,
 	} {
 		expr := parse(t, source)

@@ -19,7 +19,8 @@ func Element(list, index cty.Value) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	count := int64(elements.LengthInt())
-	return elements.Index(cty.NumberIntVal((whole%count+count)%count)).WithSameMarks(list, index), true
+	found, ok := Item(elements, (whole%count+count)%count)
+	return found.WithSameMarks(list, index), ok
 }
 
 // IsTextSearch reports whether a known string is sought in a known list, set or tuple of strings.

@@ -7,9 +7,15 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
+// Number is AsBigFloat without the copy, so callers must not change it. It declines all but a known, unmarked number.
+func Number(value cty.Value) (*big.Float, bool) {
+	number, ok := contentOf(value).(*big.Float)
+	return number, ok
+}
+
 // Int64 gives a known, unmarked number if it is whole and fits.
 func Int64(number cty.Value) (int64, bool) {
-	exact := number.AsBigFloat()
+	exact, _ := Number(number)
 	whole, accuracy := exact.Int64()
 	return whole, accuracy == big.Exact && exact.IsInt()
 }

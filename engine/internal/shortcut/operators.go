@@ -31,5 +31,6 @@ func Operate(op *hclsyntax.Operation, a, b cty.Value) (cty.Value, bool) {
 }
 
 func isFinite(value cty.Value) bool {
-	return value.Type() == cty.Number && !value.IsNull() && !value.AsBigFloat().IsInf()
+	number, ok := Number(value)
+	return ok && !number.IsInf()
 }

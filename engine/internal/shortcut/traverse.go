@@ -1,6 +1,8 @@
 package shortcut
 
 import (
+	"math/big"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -10,8 +12,17 @@ func Traverse(traversal hcl.Traversal, context *hcl.EvalContext) (value cty.Valu
 	for name := traversal.RootName(); context != nil && !ok; context = context.Parent() {
 		value, ok = context.Variables[name]
 	}
-	for i := 1; ok && i < len(traversal); i++ {
-		switch step := traversal[i].(type) {
+	if !ok {
+		return value, false
+	}
+	return Follow(value, traversal[1:])
+}
+
+// Follow is the same for TraverseRel.
+func Follow(value cty.Value, steps hcl.Traversal) (_ cty.Value, ok bool) {
+	ok = true
+	for i := 0; ok && i < len(steps); i++ {
+		switch step := steps[i].(type) {
 		case hcl.TraverseAttr:
 			value, ok = Member(value, step.Name)
 		case hcl.TraverseIndex:
@@ -29,13 +40,19 @@ func Index(collection, key cty.Value) (cty.Value, bool) {
 	if name, ok := contentOf(key).(string); ok {
 		return Member(collection, name)
 	}
-	elements, _ := contentOf(collection).([]any)
-	if key.Type() != cty.Number || key.IsMarked() || !key.IsKnown() || key.IsNull() {
+	if number, ok := Number(key); ok {
+		if index, accuracy := number.Int64(); accuracy == big.Exact && number.IsInt() {
+			return Item(collection, index)
+		}
+	}
+	return cty.NilVal, false
+}
+
+// Item finds a position in a known and unmarked list or tuple. It declines all else.
+func Item(sequence cty.Value, index int64) (cty.Value, bool) {
+	elements, _ := contentOf(sequence).([]any)
+	if index < 0 || index >= int64(len(elements)) {
 		return cty.NilVal, false
 	}
-	index, ok := Int64(key)
-	if !ok || index < 0 || index >= int64(len(elements)) {
-		return cty.NilVal, false
-	}
-	return valueOf(elementType(collection.Type(), int(index)), elements[index]), true
+	return valueOf(elementType(sequence.Type(), int(index)), elements[index]), true
 }

@@ -14,10 +14,9 @@ import (
 func rowID(addr addrs.ResourceInstance, deposed string) string { return objectRow(addr, deposed).ID }
 
 func objectRow(addr addrs.ResourceInstance, deposed string) Row {
-	module := Clean(addr.Module.String())
-	row := Row{Module: module, Type: Clean(addr.Resource.Type), Action: NoOp, Deposed: Clean(deposed)}
-	if row.Address = Clean(addrs.ResourceInstance{Resource: addr.Resource, Key: addr.Key}.String()); module != "" {
-		row.Address = module + "." + row.Address
+	row := Row{
+		Address: Clean(addr.String()), Module: Clean(addr.Module.String()), Type: Clean(addr.Resource.Type),
+		Action: NoOp, Deposed: Clean(deposed),
 	}
 	row.ID = row.Title()
 	return row

@@ -180,7 +180,10 @@ func (v *View) unknownsIn(text string) []string {
 
 // configuredTexts finds, for a differ, the texts that the configuration gives a subject.
 func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Value) (string, bool) {
-	type index struct{ byPath, byValue map[string]func() string }
+	type index struct {
+		byPath  map[string]func() (string, bool)
+		byValue map[string]func() string
+	}
 	byArgument := map[string]index{}
 	return func(path []addrs.Key, planned document.Value) (string, bool) {
 		isUnknown := planned.Kind == document.Unknown
@@ -190,25 +193,32 @@ func (v *View) configuredTexts(of explain.Subject) func([]addrs.Key, document.Va
 		name := argumentOf(of, path)
 		texts, ok := byArgument[name]
 		if !ok {
-			texts = index{map[string]func() string{}, map[string]func() string{}}
+			texts = index{map[string]func() (string, bool){}, map[string]func() string{}}
 			for _, text := range v.explainer().Texts(of, name) {
 				if text.Value.Kind != document.Unknown {
 					texts.byValue[text.Value.Text] = text.Shown
 				} else if text.IsExact {
-					texts.byPath[fmt.Sprint(text.Within)] = text.Shown
+					texts.byPath[pathKey(text.Within)] = text.InParts
 				}
 			}
 			byArgument[name] = texts
 		}
-		shown := texts.byValue[planned.Text]
-		if isUnknown {
-			shown = texts.byPath[fmt.Sprint(path)]
+		if inParts := texts.byPath[pathKey(path)]; isUnknown && inParts != nil {
+			return inParts()
 		}
-		if shown == nil {
-			return "", false
+		if shown := texts.byValue[planned.Text]; !isUnknown && shown != nil {
+			return shown(), true
 		}
-		return shown(), true
+		return "", false
 	}
+}
+
+func pathKey(path []addrs.Key) string {
+	var key strings.Builder
+	for _, step := range path {
+		key.WriteString(step.String())
+	}
+	return key.String()
 }
 
 // argumentOf names the top-level argument in which a path lies. An output has none.

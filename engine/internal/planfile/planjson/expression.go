@@ -2,8 +2,10 @@ package planjson
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
@@ -44,11 +46,34 @@ func (e *expression) unlessEmpty() *expression {
 
 // constantOf is unknown for an expression that needs a reference or a function, or is past a limit.
 func (c configWriter) constantOf(written hcl.Expression) cty.Value {
+	if cannotBeConstant(written) {
+		return cty.DynamicVal
+	}
 	value, diags := c.budget.Value(written, nil)
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
 	return value
+}
+
+// cannotBeConstant finds, in the commonest forms, a reference or a call that is sure to be evaluated.
+func cannotBeConstant(written hcl.Expression) bool {
+	isAmong := func(exprs []hclsyntax.Expression) bool {
+		return slices.ContainsFunc(exprs, func(expr hclsyntax.Expression) bool { return cannotBeConstant(expr) })
+	}
+	switch expr := written.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
+		return true
+	case *hclsyntax.TupleConsExpr:
+		return isAmong(expr.Exprs)
+	case *hclsyntax.TemplateExpr:
+		return isAmong(expr.Parts)
+	case *hclsyntax.ConditionalExpr:
+		return cannotBeConstant(expr.Condition)
+	case *hclsyntax.ObjectConsExpr:
+		return slices.ContainsFunc(expr.Items, func(item hclsyntax.ObjectConsItem) bool { return cannotBeConstant(item.ValueExpr) })
+	}
+	return false
 }
 
 // referencesIn lists a reference and each shorter one that it goes through, down to the declaration.

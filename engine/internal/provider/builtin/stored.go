@@ -20,6 +20,11 @@ func (b *builtin) Decode(_ context.Context, ty *provider.Type, stored *state.Obj
 			"%s is stored with schema version %d, and the built-in %s provider knows up to %d. Run `planlens plan` with that provider installed.",
 			stored.Addr, stored.SchemaVersion, b.addr.Type, k.version)
 	}
+	if stored.SchemaVersion == k.version {
+		if value, ok := shortcut.UnmarshalExact(stored.Attributes, ty.Schema.Type()); ok {
+			return provider.Object{Value: value, Private: stored.Private}, nil
+		}
+	}
 	decoded, diags := decode(ty.Schema, stored)
 	if !diags.HasErrors() && stored.SchemaVersion < k.version {
 		diags = k.upgrade(b.host, decoded)
@@ -35,9 +40,6 @@ func decode(block *schema.Block, stored *state.Object) (object, hcl.Diagnostics)
 	if stored.Attributes == nil {
 		return nil, failure("Object stored in an old format",
 			"%s was last written before Terraform 0.12. Run `tofu refresh` once to rewrite it.", stored.Addr)
-	}
-	if value, ok := shortcut.UnmarshalExact(stored.Attributes, block.Type()); ok {
-		return shortcut.Attributes(value), nil
 	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(stored.Attributes, &members); err != nil {
