@@ -1,21 +1,23 @@
 package addrs
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
 
 // PathOf reads the names and indexes of a traversal as a path.
 func PathOf(traversal hcl.Traversal) cty.Path {
-	var path cty.Path
+	path := slices.Grow(cty.Path(nil), len(traversal))
 	for i, step := range traversal {
 		if index, ok := step.(hcl.TraverseIndex); ok {
-			path = path.Index(index.Key)
+			path = append(path, cty.IndexStep{Key: index.Key})
 		} else {
-			path = path.GetAttr(StepName(traversal, i))
+			path = append(path, cty.GetAttrStep{Name: StepName(traversal, i)})
 		}
 	}
-	return path
+	return slices.Clip(path)
 }
 
 // FormatTraversal writes a reference as an expression would.

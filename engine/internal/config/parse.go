@@ -21,7 +21,7 @@ const maxSyntaxErrors = 100
 func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags hcl.Diagnostics) {
 	start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 	defer diag.Recover(&diags, start)
-	if diags := limits.Report(limits.SourceBytes.Check(len(source)), start); diags != nil {
+	if diags := limits.Report(limits.CheckSize(source), start); diags != nil {
 		return nil, diags
 	}
 	if isGitCrypt(source) {

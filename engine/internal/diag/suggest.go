@@ -3,7 +3,9 @@ package diag
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -13,13 +15,26 @@ import (
 func Nearest(name string, known iter.Seq[string]) (string, bool) {
 	// Two edits turn one short name into any other.
 	nearest, least := "", min(2, (len(name)+1)/2)+1
+	own := charactersOf(name)
 	for candidate := range known {
+		// One edit adds a character and takes one away, at most.
+		if bits.OnesCount64(own^charactersOf(candidate)) > 2*least || utf8.RuneCountInString(candidate) > len(name)+least {
+			continue
+		}
 		distance := levenshtein.Distance(name, candidate, nil)
 		if distance < least || (distance == least && nearest != "" && candidate < nearest) {
 			nearest, least = candidate, distance
 		}
 	}
 	return nearest, nearest != ""
+}
+
+// charactersOf has a bit for each character in a name. Some characters share one.
+func charactersOf(name string) (set uint64) {
+	for _, r := range name {
+		set |= 1 << (r % 64)
+	}
+	return set
 }
 
 // Suggest adds "Did you mean" and its fix to diagnostics about a name, if a known name is near it.

@@ -25,7 +25,7 @@ func (w *walk) evaluateBlind(node *Node, modules []*Module) hcl.Diagnostics {
 		blind.Variables[ref.Traversal.RootName()] = cty.DynamicVal
 		if ref.Kind == addrs.ToLocal {
 			locals[ref.Name] = cty.DynamicVal
-			if len(modules) > 0 && isConstant(ref.target) {
+			if len(modules) > 0 && ref.target.isConstant {
 				local, _ := modules[0].get(ref.target)
 				locals[ref.Name] = local.value
 			}
@@ -46,17 +46,11 @@ func (w *walk) evaluateBlind(node *Node, modules []*Module) hcl.Diagnostics {
 	return diags
 }
 
-// isConstant reports whether a local reads nothing but other such locals.
-func isConstant(local *Node) bool {
-	readsMore := false
-	reach([]*Node{local}, func(node *Node) []*Node {
-		var locals []*Node
-		for _, ref := range node.refs {
-			if readsMore = readsMore || ref.Kind != addrs.ToLocal; !readsMore {
-				locals = append(locals, ref.target)
-			}
-		}
-		return locals
-	})
-	return !readsMore
+// markConstants takes the nodes in order.
+func markConstants(nodes []*Node) {
+	for _, node := range nodes {
+		node.isConstant = node.symbol.kind == localSymbol && !slices.ContainsFunc(node.refs, func(ref reference) bool {
+			return ref.Kind != addrs.ToLocal || !ref.target.isConstant
+		})
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
@@ -33,10 +34,12 @@ type builder struct {
 	links []func()
 	// guards remembers which validations must pass before their variable is read.
 	guards map[*Node]bool
+	// failed counts the nodes with errors.
+	failed int
 }
 
 // Build checks all that can be checked with no value known. The graph can be walked in spite of
-// errors: the walk skips what they concern.
+// errors: the walk skips what they concern. It is nil past a limit.
 func Build(sources Sources) (*Graph, hcl.Diagnostics) {
 	b := &builder{guards: map[*Node]bool{}, Graph: &Graph{
 		Config:        sources.Config,
@@ -60,6 +63,9 @@ func Build(sources Sources) (*Graph, hcl.Diagnostics) {
 	}
 	b.checkAttributes()
 	b.spreadCreateBeforeDestroy()
+	if diags := b.meter.Failure(); diags != nil {
+		return nil, append(b.diags, diags...)
+	}
 	return b.Graph, b.diags
 }
 
@@ -127,7 +133,11 @@ func (n *Node) makeValue(evaluate func(*walk, *Module) hcl.Diagnostics) {
 
 func (b *builder) report(node *Node, diags hcl.Diagnostics) {
 	b.diags = append(b.diags, diags...)
-	node.broken = node.broken || diags.HasErrors()
+	if node.broken || !diags.HasErrors() {
+		return
+	}
+	node.broken, b.failed = true, b.failed+1
+	b.meter.Exceed(limits.Errors.Check(b.failed), node.at)
 }
 
 func (b *builder) addCall(child *config.Tree) {

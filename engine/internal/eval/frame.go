@@ -29,7 +29,29 @@ type frame struct {
 // frame is what a node's expressions see in the module.
 func (m *Module) frame(node *Node) *frame {
 	node.readingsOnce.Do(func() { node.readings = readingsOf(node.refs) })
+	// The meter keeps its failure, and then evaluates nothing.
+	if m.result.Graph.Spend(m.stepsToSee(node.readings), node.at) != nil {
+		return m.newFrame(nil, nil)
+	}
 	return m.newFrame(node.refs, node.readings)
+}
+
+// stepsToSee pays for the values that are put together anew from all their instances for each reader.
+func (m *Module) stepsToSee(readings [][]reference) (steps int) {
+	const stepsPerInstance = 8
+	for _, refs := range readings {
+		switch first := &refs[0]; {
+		case first.Kind == addrs.ToModule && first.target.symbol.kind == outputSymbol:
+			if call := m.call(first.Name); call != nil {
+				steps += len(call.instances) * (stepsPerInstance + len(refs))
+			}
+		case first.Kind == addrs.ToResource:
+			if resource := m.resource(first.target); resource != nil {
+				steps += len(resource.objects) * stepsPerInstance
+			}
+		}
+	}
+	return steps
 }
 
 // lazyFrame is a frame that may never be needed.

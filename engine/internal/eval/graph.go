@@ -55,6 +55,8 @@ type Node struct {
 	readingsOnce sync.Once
 	// broken is set if an error about the node was reported before the walk.
 	broken bool
+	// isConstant is set by a walk for a local that reads nothing but other such locals.
+	isConstant bool
 
 	// A node has one of these: evaluate runs for each instance of its module, and step runs once.
 	evaluate func(*walk, *Module, past) hcl.Diagnostics
@@ -99,6 +101,9 @@ func (g *Graph) AddStep(name string, step func(context.Context, *Result) hcl.Dia
 	g.nodes = append(g.nodes, node)
 	return node
 }
+
+// Spend pays for work that grows with more than one instance, and gives an error once that is too much.
+func (g *Graph) Spend(steps int, at hcl.Range) hcl.Diagnostics { return g.meter.Spend(steps, at) }
 
 // Resource finds a resource, data or ephemeral block, or nil.
 func (g *Graph) Resource(addr addrs.ConfigResource) *Resource { return g.resources[addr] }

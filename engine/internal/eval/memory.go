@@ -116,7 +116,7 @@ func (r *recollection) versionOf(node *Node) int {
 }
 
 func (r *recollection) begin(g *Graph, node *Node) *record {
-	now := &record{source: node.source, inputs: make([]int, len(node.deps))}
+	now := &record{isConstant: node.isConstant, source: node.source, inputs: make([]int, len(node.deps))}
 	for i, dep := range node.deps {
 		if now.inputs[i] = r.versionOf(dep); dep.symbol.kind == providerSymbol && node.resource != nil {
 			now.provider = now.inputs[i]
@@ -125,9 +125,6 @@ func (r *recollection) begin(g *Graph, node *Node) *record {
 	if node.module.Parent != nil {
 		now.call = r.versionOf(g.callNode(node.module))
 	}
-	now.isConstant = node.symbol.kind == localSymbol && !slices.ContainsFunc(node.refs, func(ref reference) bool {
-		return ref.Kind != addrs.ToLocal || !r.current[ref.target.index].isConstant
-	})
 	return now
 }
 

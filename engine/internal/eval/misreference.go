@@ -75,6 +75,12 @@ func (at site) undeclared(ref addrs.Reference) hcl.Diagnostics {
 	return suggest(diag.Error(ref.Range(), "Reference to undeclared "+noun, "This module declares no %s named %q.", noun, ref.Name), ref.Traversal, 1, known)
 }
 
+// stepsToSuggest is what it takes to look for the name that a faulty reference may mean.
+func (at site) stepsToSuggest() int {
+	const stepsPerName = 4
+	return stepsPerName * (len(at.module.Variables) + len(at.module.Locals) + len(at.module.Resources) + len(at.module.Calls))
+}
+
 func (at site) undeclaredResource(ref addrs.Reference) hcl.Diagnostics {
 	diags := diag.Error(ref.Range(), "Reference to undeclared resource", "This module does not declare %s.", ref)
 	written := ref.Traversal[:len(ref.Traversal)-len(ref.Rest)]

@@ -80,6 +80,9 @@ func (b *builder) check(node *Node, at site, expr hcl.Expression) {
 // resolve reports the faulty references, and visits the others.
 func (b *builder) resolve(node *Node, at site, use config.Use, visit func(reference)) {
 	for _, traversal := range use.Traversals() {
+		if b.meter.Failure() != nil {
+			return
+		}
 		parsed, err := addrs.ParseReference(traversal)
 		if err != nil {
 			b.report(node, at.invalidReference(traversal, err))
@@ -87,7 +90,10 @@ func (b *builder) resolve(node *Node, at site, use config.Use, visit func(refere
 		}
 		ref := reference{Reference: parsed, expr: use.Expr, onlyWaits: at.onlyWaits}
 		diags := b.find(at, &ref)
-		if b.report(node, diags); !diags.HasErrors() {
+		if b.report(node, diags); diags.HasErrors() {
+			// The meter keeps its failure.
+			_ = b.meter.Spend(at.stepsToSuggest(), ref.Range())
+		} else {
 			visit(ref)
 		}
 	}

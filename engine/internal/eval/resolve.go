@@ -82,6 +82,9 @@ func (i *Instance) recall(earlier past) {
 func (w *walk) instance(instance *Instance, earlier past) (diags hcl.Diagnostics) {
 	block, key := instance.Block, instance.Addr.Key
 	defer diag.Recover(&diags, block.Config.Range)
+	if diags = w.Graph.meter.Failure(); diags != nil {
+		return diags
+	}
 	if diags = w.chooseProvider(instance); diags.HasErrors() {
 		return diags
 	}

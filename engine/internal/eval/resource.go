@@ -215,7 +215,10 @@ func (g *Graph) Awaited(r *Resource) Awaited {
 		}
 	}
 	var awaited Awaited
-	for _, node := range append(direct, reach(throughout, declaredDependenciesOf)...) {
+	nodes := slices.Concat(direct, reach(throughout, declaredDependenciesOf))
+	// The meter keeps its failure.
+	_ = g.Spend(len(nodes), r.Config.Range)
+	for _, node := range nodes {
 		if node.resource != nil && node.resource.Addr.Resource.Mode == addrs.Managed {
 			awaited.Resources = append(awaited.Resources, node.resource)
 		} else if node.symbol.kind == wholeModuleSymbol {

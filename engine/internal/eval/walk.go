@@ -9,6 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -33,6 +34,8 @@ type walk struct {
 	ctx context.Context
 	// recollection is nil with no Memory.
 	recollection *recollection
+	// failed counts the nodes with errors.
+	failed int
 }
 
 // Walk runs each selected node once all that it depends on has run without error, so that no error
@@ -48,7 +51,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		imports:         map[string]*Import{},
 		doubtfulImports: map[addrs.ConfigResource]*Import{},
 		checks:          map[*Node]map[checked]CheckInstance{},
-	}, ctx, nil}
+	}, ctx, nil, 0}
 	if options.Memory != nil {
 		w.Slots, w.recollection = nil, options.Memory.recollect(g)
 		defer w.recollection.forgetOthers(g)
@@ -61,6 +64,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 	if diags.HasErrors() && options.Applying {
 		return w.Result, diags
 	}
+	markConstants(nodes)
 	nodes = g.selected(nodes, options.Selection)
 	diags = append(diags, w.runAll(nodes)...)
 	if ctx.Err() != nil {
@@ -106,6 +110,10 @@ func (w *walk) attempt(node *Node) hcl.Diagnostics {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.done[node.index] = !diags.HasErrors() && w.ctx.Err() == nil
+	if diags.HasErrors() && !w.Applying {
+		w.failed++
+		w.Graph.meter.Exceed(limits.Errors.Check(w.failed), node.at)
+	}
 	return diags
 }
 
@@ -131,7 +139,7 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 
 // evaluateIn runs a node in each instance of its module. One that is known to hold has no new fault.
 func (w *walk) evaluateIn(node *Node, modules []*Module, earlier recalled) hcl.Diagnostics {
-	if diags := w.Graph.meter.AddDeclarations(len(modules), node.at); diags != nil {
+	if diags := w.Graph.Spend(len(modules)*node.leastSteps(), node.at); diags != nil {
 		return diags
 	}
 	if earlier.holds && node.onlyMakesValue {
@@ -146,12 +154,23 @@ func (w *walk) evaluateIn(node *Node, modules []*Module, earlier recalled) hcl.D
 	}
 	diags := together(slots, modules, func(position int, module *Module) (diags hcl.Diagnostics) {
 		defer diag.Recover(&diags, node.at)
+		if diags := w.Graph.meter.Failure(); diags != nil {
+			return diags
+		}
 		return node.evaluate(w, module, earlier.in(position))
 	})
 	if !earlier.holds && !w.Applying && !diags.HasErrors() && hasNoInstances(node, modules) {
 		diags = append(diags, w.evaluateBlind(node, modules)...)
 	}
 	return diags
+}
+
+// leastSteps is what a node costs in one instance of its module, whatever it says.
+func (n *Node) leastSteps() int {
+	if n.onlyMakesValue {
+		return 4
+	}
+	return 24
 }
 
 func (w *walk) setResults(node *Node, to results) {

@@ -46,6 +46,7 @@ type Explainer struct {
 	modules   map[*eval.Module]*scope
 	callers   map[*eval.Module]*scope
 	instances map[*eval.Instance]*scope
+	chainEnds map[siteKey]chainEnd
 
 	// leaks is nil if no provider in the plan drops a mark.
 	leaks *finder[site, siteKey]
@@ -58,6 +59,7 @@ func New(planned *plan.Plan, host Host) *Explainer {
 		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
 		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
 		modules: map[*eval.Module]*scope{}, callers: map[*eval.Module]*scope{}, instances: map[*eval.Instance]*scope{},
+		chainEnds: map[siteKey]chainEnd{},
 	}
 	for _, result := range planned.Data {
 		e.data[result.Addr.String()] = result

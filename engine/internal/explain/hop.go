@@ -99,16 +99,36 @@ func functionName(call *hclsyntax.FunctionCallExpr) string {
 
 // narrow hops as far as it can. It stops at what declares a value sensitive, and then gives its name.
 func (e *Explainer) narrow(s site) (end site, concealedBy string) {
-	for {
-		next, ok := e.hop(s)
-		switch {
-		case !ok:
-			return s, ""
-		case next.conceals && !e.Reveal:
-			return s, next.name
+	// Many values may lead down one long chain. A short one is quicker to follow than to look up.
+	const shortChain = 16
+	var passed []siteKey
+	found, isFound := chainEnd{}, false
+	for hops := 0; !isFound; hops++ {
+		if hops >= shortChain {
+			key := s.key()
+			if found, isFound = e.chainEnds[key]; isFound {
+				break
+			}
+			passed = append(passed, key)
 		}
-		s = next.to
+		switch next, ok := e.hop(s); {
+		case !ok:
+			found, isFound = chainEnd{end: s}, true
+		case next.conceals && !e.Reveal:
+			found, isFound = chainEnd{s, next.name}, true
+		default:
+			s = next.to
+		}
 	}
+	for _, key := range passed {
+		e.chainEnds[key] = found
+	}
+	return found.end, found.concealedBy
+}
+
+type chainEnd struct {
+	end         site
+	concealedBy string
 }
 
 // hopItem enters an object or a tuple that is written out, in either syntax.

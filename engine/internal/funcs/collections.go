@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -28,6 +29,7 @@ func collectionFunctions() map[string]builtin {
 			Params: parameters{param("values", anyList), param("keys", anyList), param("searchset", anyList)},
 			Type:   matchKeysType, RefineResult: notNull, Impl: matchKeys,
 		}),
+		"merge":     from(stdlib.MergeFunc).shortcut(mergeKnown),
 		"one":       define(function.Spec{Params: parameters{list}, Type: oneType, Impl: one}),
 		"range":     from(stdlib.RangeFunc).shortcut(countUp),
 		"sum":       returning(cty.Number, parameters{list}, sum),
@@ -99,22 +101,41 @@ func containsText(args []cty.Value) (cty.Value, bool) {
 	}
 	collection, _ := args[0].Unmark()
 	sought, _ := args[1].Unmark()
+	wanted := sought.AsString()
 	found, marked := cty.False, slices.Clone(args)
 	for element := range shortcut.Parts(collection) {
 		if element.IsMarked() {
 			marked = append(marked, element)
 			element, _ = element.Unmark()
 		}
-		switch {
-		case element.IsKnown():
-			if !element.IsNull() && element.AsString() == sought.AsString() {
-				found = cty.True
-			}
-		case found == cty.False && !sought.Equals(element).IsKnown():
+		switch text, isText := shortcut.String(element); {
+		case isText && text == wanted:
+			found = cty.True
+		case !isText && found == cty.False && !sought.Equals(element).IsKnown():
 			found = cty.UnknownVal(cty.Bool).RefineNotNull()
 		}
 	}
 	return found.WithSameMarks(marked...), true
+}
+
+// mergeKnown is merge for objects and maps that are known, and neither null nor marked themselves.
+func mergeKnown(args []cty.Value) (cty.Value, bool) {
+	merged, isMap := map[string]cty.Value{}, true
+	for _, arg := range args {
+		ty := arg.Type()
+		if (!ty.IsObjectType() && !ty.IsMapType()) || arg.IsMarked() || !arg.IsKnown() || arg.IsNull() {
+			return cty.NilVal, false
+		}
+		isMap = isMap && ty.IsMapType() && shortcut.SameType(ty, args[0].Type())
+		maps.Copy(merged, shortcut.Attributes(arg))
+	}
+	switch {
+	case len(merged) == 0:
+		return cty.NilVal, false
+	case isMap:
+		return cty.MapVal(merged), true
+	}
+	return shortcut.Object(merged), true
 }
 
 // countUp is range(n), for which the library spends most of its time on comparing numbers.

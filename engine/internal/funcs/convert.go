@@ -56,6 +56,8 @@ func convertParts(value cty.Value, want cty.Type) (cty.Value, bool) {
 	case !ok:
 	case have.IsTupleType() && (want.IsListType() || want.IsSetType()) && plain.LengthInt() > 0:
 		plain, ok = tupleToCollection(plain, want)
+	case have.IsSetType() && want.IsListType() && shortcut.SameType(have.ElementType(), want.ElementType()) && plain.LengthInt() > 0 && shortcut.IsWhollyKnown(plain):
+		plain = shortcut.AsList(plain)
 	case have.IsObjectType() && want.IsMapType() && plain.LengthInt() > 0:
 		plain, ok = objectToMap(plain, want.ElementType())
 	case have.IsObjectType() && want.IsObjectType():

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/url"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
@@ -40,9 +41,14 @@ func base64Decode(text string) (string, error) {
 	return string(decoded), err
 }
 
+// compressors are kept because each takes a megabyte.
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+
 func base64Gzip(text string) (string, error) {
 	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
+	writer, _ := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(writer)
+	writer.Reset(&compressed)
 	_, err := io.WriteString(writer, text)
 	// The flush adds an empty block, which OpenTofu's bytes have too.
 	err = errors.Join(err, writer.Flush(), writer.Close())

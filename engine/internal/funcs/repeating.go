@@ -119,7 +119,7 @@ func checkJoin(args []cty.Value) error {
 	separator, size := len(shortcut.Text(args[0])), 0
 	for _, arg := range args[1:] {
 		if list, ok := shortcut.Known(arg); ok {
-			for _, element := range list.Elements() {
+			for element := range shortcut.Parts(list) {
 				size += separator + len(shortcut.Text(element))
 			}
 		}

@@ -146,6 +146,27 @@ func TestListFunctionsAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
+func TestMergeAgreesWithTheLibrary(t *testing.T) {
+	m, taken := newMaker(), 0
+	for range rounds / 4 {
+		ty := cty.Map(m.constraint(m.IntN(2)))
+		args := make([]cty.Value, m.IntN(4))
+		for i := range args {
+			args[i] = m.value(ty)
+			if converted, err := convert.Convert(args[i], ty); err == nil && m.IntN(2) == 0 {
+				args[i] = converted
+			}
+		}
+		if _, ok := mergeKnown(args); ok {
+			taken++
+		}
+		agreeOnCall(t, "merge", stdlib.MergeFunc, args...)
+	}
+	if taken < rounds/20 {
+		t.Errorf("only %d merges took the shortcut", taken)
+	}
+}
+
 func TestContainsAgreesWithTheLibrary(t *testing.T) {
 	m, taken := newMaker(), 0
 	for range rounds {

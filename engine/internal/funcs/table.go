@@ -86,7 +86,6 @@ func libraryFunctions() map[string]builtin {
 		"log":             from(stdlib.LogFunc),
 		"lower":           from(stdlib.LowerFunc),
 		"max":             from(stdlib.MaxFunc),
-		"merge":           from(stdlib.MergeFunc),
 		"min":             from(stdlib.MinFunc),
 		"pow":             from(stdlib.PowFunc),
 		"regex":           from(stdlib.RegexFunc),

@@ -8,6 +8,7 @@ import (
 // The limits on files. Those on a plan and a pack hold for what it unpacks to as well.
 var (
 	SourceBytes = Limit{"a configuration file or template", 4 << 20, "bytes"}
+	SourceWords = Limit{"the syntax in one file or template", 1_000_000, "words, signs and line breaks"}
 	StateBytes  = Limit{"a state", 128 << 20, "bytes"}
 	PlanBytes   = Limit{"a plan", 256 << 20, "bytes"}
 	PackBytes   = Limit{"a pack", 64 << 20, "bytes"}

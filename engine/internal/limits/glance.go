@@ -1,6 +1,26 @@
 package limits
 
-import "bytes"
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+// CheckSize refuses a source that is too long, or so dense that its syntax would fill the memory.
+func CheckSize(source []byte) error {
+	if err := SourceBytes.Check(len(source)); err != nil || SourceWords.Check(len(source)) == nil {
+		return err
+	}
+	words, isWithinWord := 0, false
+	for _, c := range source {
+		isOfWord := isDigit(c) || c == '_' || ('a' <= c|0x20 && c|0x20 <= 'z')
+		// Of a character beyond ASCII, only the first byte counts.
+		if isSign := !isOfWord && c != ' ' && c != '\t' && c != '\r' && utf8.RuneStart(c); isSign || (isOfWord && !isWithinWord) {
+			words++
+		}
+		isWithinWord = isOfWord
+	}
+	return SourceWords.Check(words)
+}
 
 // MayBeTooDeep is false of a text that has too few brackets, operators and digits for CheckSyntax to refuse it.
 func MayBeTooDeep(text []byte) bool {

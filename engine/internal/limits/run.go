@@ -9,6 +9,9 @@ var (
 	// Declarations counts those of a module once for each block that calls it.
 	Declarations = Limit{"the declarations in the whole tree", 500_000, "declarations"}
 	StaticDepth  = Limit{"the chain of locals and variables behind a module's source", 100, "references"}
+	Moves        = Limit{"the moved blocks in the whole tree", 5_000, "blocks"}
+	// Errors counts a declaration once, in however many instances it fails.
+	Errors       = Limit{"the declarations with errors", 200, "declarations"}
 	PlanElements = Limit{"the elements in all arguments and outputs", 2_000_000, "elements"}
 	PlanText     = Limit{"the text in all arguments and outputs", 128 << 20, "bytes"}
 )

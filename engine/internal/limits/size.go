@@ -20,13 +20,13 @@ const (
 	workPerStep          = 32
 	workPerElement       = 8
 	workPerName          = 4
-	workPerType          = 4
+	workPerType          = 16
 	workPerFraction      = 512
 	bytesPerWork         = 32
-	squaredDigitsPerWork = 32
+	squaredDigitsPerWork = 12
 	// cty sorts a set whenever it walks one, and a set of objects by their hashes.
-	comparisonsPerRound = 2
-	hashesPerRound      = 4
+	comparisonsPerRound = 5
+	hashesPerRound      = 5
 )
 
 // Steps is what it costs to walk the value once.
@@ -59,13 +59,14 @@ func (s *Size) addWork(work int) error {
 // add takes the number of times that a walk of the whole visits this part.
 func (s *Size) add(value cty.Value, depth, visits int) error {
 	value, _ = value.Unmark()
+	if text, ok := shortcut.String(value); ok {
+		s.Bytes += len(text)
+		s.work += visits * len(text) / bytesPerWork
+		return ValueBytes.Check(s.Bytes)
+	}
 	switch ty := value.Type(); {
 	case !value.IsKnown() || value.IsNull() || (ty.IsCollectionType() && value.LengthInt() == 0):
 		return s.addType(ty, depth, visits)
-	case ty == cty.String:
-		s.Bytes += len(value.AsString())
-		s.work += visits * len(value.AsString()) / bytesPerWork
-		return ValueBytes.Check(s.Bytes)
 	case ty == cty.Number:
 		number, _ := shortcut.Number(value)
 		digits := digitsOf(number)

@@ -61,7 +61,7 @@ func CheckJSONSyntax(text []byte, file hcl.Range) hcl.Diagnostics {
 
 // CheckSource holds a text to the limits before it is parsed, given hclsyntax's lexer for its kind.
 func CheckSource(source []byte, name string, lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)) hcl.Diagnostics {
-	if diags := Report(SourceBytes.Check(len(source)), hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}); diags != nil {
+	if diags := Report(CheckSize(source), hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}); diags != nil {
 		return diags
 	}
 	// The parser reports the lexer's errors again.

@@ -42,7 +42,7 @@ func (c *copier) copy(expr hclsyntax.Expression) hclsyntax.Expression {
 	c.cost++
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return traversal{expr}
+		return traversal{expr, c.Meter}
 	case *hclsyntax.ForExpr:
 		return c.loop(*expr)
 	case *hclsyntax.FunctionCallExpr:
@@ -73,9 +73,9 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 		return index{changed(expr, func(e *hclsyntax.IndexExpr) {
 			e.Collection = c.copy(e.Collection)
 			e.Key = &indexKey{c.copy(e.Key), e.Collection, c.Meter}
-		})}
+		}), c.Meter}
 	case *hclsyntax.RelativeTraversalExpr:
-		return steps{changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) })}
+		return steps{changed(expr, func(e *hclsyntax.RelativeTraversalExpr) { e.Source = c.copy(e.Source) }), c.Meter}
 	case *hclsyntax.ParenthesesExpr:
 		return changed(expr, func(e *hclsyntax.ParenthesesExpr) { e.Expression = c.copy(e.Expression) })
 	case *hclsyntax.UnaryOpExpr:
@@ -121,15 +121,18 @@ func (c *copier) loop(expr hclsyntax.ForExpr) hclsyntax.Expression {
 	body, collection := copier{Meter: c.Meter, cost: stepsPerTurn}, copier{Meter: c.Meter}
 	expr.KeyExpr, expr.ValExpr, expr.CondExpr = body.copy(expr.KeyExpr), body.copy(expr.ValExpr), body.copy(expr.CondExpr)
 	expr.CollExpr = c.watch(collection.copy(expr.CollExpr), func(value cty.Value) error {
-		if value.Type().IsSetType() {
-			return errors.Join(c.weigh(value), c.spend(shortcut.Length(value)*body.cost))
+		if value.Type().IsSetType() && expr.KeyVar != "" {
+			return errors.Join(c.skim(value), c.spend(shortcut.Length(value)*body.cost))
 		}
-		if collection.builds {
-			// A loop over one item gives it a name, by which the next loop can double it.
+		// A loop over one item gives it a name, by which the next loop can double it.
+		if value.Type().IsSetType() || collection.builds {
 			return errors.Join(c.measure(value), c.spend(shortcut.Length(value)*body.cost))
 		}
 		return c.spend(shortcut.Length(value) * body.cost)
 	})
+	if expr.KeyVar == "" {
+		expr.CollExpr = listed{expr.CollExpr}
+	}
 	c.builds, c.cost = true, c.cost+collection.cost
 	return &expr
 }
@@ -139,16 +142,17 @@ func (c *copier) splat(expr hclsyntax.SplatExpr) hclsyntax.Expression {
 	expr.Each = each.copy(expr.Each)
 	expr.Source = c.watch(c.copy(expr.Source), func(value cty.Value) error {
 		if value.Type().IsSetType() {
-			return c.weigh(value)
+			return c.measure(value)
 		}
 		return c.spend(shortcut.Length(value) * each.cost / elementsPerStep)
 	})
+	expr.Source = listed{expr.Source}
 	return &expr
 }
 
 func (c *copier) call(expr hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	c.cost += stepsPerCall
-	call := c.withArguments(&expr)
+	call := &misspelt{Expression: c.withArguments(&expr), name: expr.Name}
 	if slices.Contains(picking, expr.Name) {
 		return call
 	}
@@ -165,7 +169,7 @@ func (c *copier) template(expr hclsyntax.TemplateExpr) hclsyntax.Expression {
 		if isLiteral && literal.Val.Type() == cty.String {
 			c.cost += len(literal.Val.AsString()) / bytesPerStep
 		} else {
-			expr.Parts[i] = interpolated{c.watch(part, c.produce)}
+			expr.Parts[i] = interpolated{c.watch(part, c.print)}
 		}
 	}
 	if text, ok := literalText(&expr); ok {

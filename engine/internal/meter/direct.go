@@ -10,17 +10,21 @@ import (
 
 // The nodes in this file give what hcl's do, and in the common cases give it sooner.
 
-type traversal struct{ *hclsyntax.ScopeTraversalExpr }
+type traversal struct {
+	*hclsyntax.ScopeTraversalExpr
+	meter *Meter
+}
 
 func (t traversal) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	if value, ok := shortcut.Traverse(t.Traversal, context); ok {
 		return value, nil
 	}
-	return t.ScopeTraversalExpr.Value(context)
+	return t.meter.withFaults(t.ScopeTraversalExpr, context)
 }
 
 type steps struct {
 	*hclsyntax.RelativeTraversalExpr
+	meter *Meter
 }
 
 func (s steps) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
@@ -30,10 +34,13 @@ func (s steps) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	}
 	expr := *s.RelativeTraversalExpr
 	expr.Source = &evaluated{expr.Source, source, diags}
-	return expr.Value(context)
+	return s.meter.withFaults(&expr, context)
 }
 
-type index struct{ *hclsyntax.IndexExpr }
+type index struct {
+	*hclsyntax.IndexExpr
+	meter *Meter
+}
 
 func (i index) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	collection, diags := i.Collection.Value(context)
@@ -43,7 +50,7 @@ func (i index) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	}
 	expr := *i.IndexExpr
 	expr.Collection, expr.Key = &evaluated{expr.Collection, collection, diags}, &evaluated{expr.Key, key, keyDiags}
-	return expr.Value(context)
+	return i.meter.withFaults(&expr, context)
 }
 
 // namedItems is an object whose names are all written out.
@@ -87,6 +94,14 @@ func literalText(expr hclsyntax.Expression) (cty.Value, bool) {
 		}
 	}
 	return cty.NilVal, false
+}
+
+// listed is a collection that is walked with no regard to its keys, for which a list will do.
+type listed struct{ hclsyntax.Expression }
+
+func (l listed) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := l.Expression.Value(context)
+	return shortcut.AsList(value), diags
 }
 
 // interpolated spells a whole number itself. hcl would take a hundred times as long to find its digits.

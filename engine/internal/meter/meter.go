@@ -68,7 +68,7 @@ func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
 	}
 	switch native := native.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return traversal{native}
+		return traversal{native, m}
 	case *hclsyntax.LiteralValueExpr:
 		return expr
 	}
@@ -100,11 +100,14 @@ func (m *Meter) AddBlocks(count int, at hcl.Range) hcl.Diagnostics {
 	return m.Failure()
 }
 
-// AddDeclarations pays for one declaration in so many instances of its module, whatever it says.
-func (m *Meter) AddDeclarations(count int, at hcl.Range) hcl.Diagnostics {
-	m.fails(m.spend(count*stepsPerDeclaration), at)
+// Spend pays for work that is no expression's. Its error is that of Failure.
+func (m *Meter) Spend(steps int, at hcl.Range) hcl.Diagnostics {
+	m.fails(m.spend(steps), at)
 	return m.Failure()
 }
+
+// Exceed ends the run if an error is a limit passed.
+func (m *Meter) Exceed(err error, at hcl.Range) { m.fails(err, at) }
 
 // Failure is the error for the limit that has been passed, or nil.
 func (m *Meter) Failure() hcl.Diagnostics {
@@ -132,14 +135,13 @@ func (m *Meter) check(steps int64) error {
 
 // A step is roughly what it takes to evaluate one small node of the syntax.
 const (
-	stepsPerTurn        = 4
-	stepsPerBlock       = 32
-	stepsPerOperation   = 3
-	stepsPerCall        = 6
-	bytesPerStep        = 64
-	elementsPerStep     = 4
-	stepsPerExpression  = 4
-	stepsPerDeclaration = 2
+	stepsPerTurn       = 4
+	stepsPerBlock      = 32
+	stepsPerOperation  = 3
+	stepsPerCall       = 6
+	bytesPerStep       = 64
+	elementsPerStep    = 4
+	stepsPerExpression = 4
 )
 
 // measure holds a value to the limits, and pays for its size.
@@ -154,6 +156,15 @@ func (m *Meter) produce(value cty.Value) error {
 		return m.measure(value)
 	}
 	return m.spend(shortcut.Length(value) / elementsPerStep)
+}
+
+// print is produce for a value that is about to be spelt out, which for a fraction is slow.
+func (m *Meter) print(value cty.Value) error {
+	const walksPerFraction = 16
+	if value.Type() == cty.Number {
+		return m.payForWalks(value, walksPerFraction)
+	}
+	return m.produce(value)
 }
 
 // watched is an expression whose value is checked before anything else sees it.

@@ -17,6 +17,9 @@ var scope = &hcl.EvalContext{
 	Variables: map[string]cty.Value{
 		"later":  cty.UnknownVal(cty.String),
 		"secret": cty.StringVal("s").Mark("sensitive"),
+		"set":    cty.SetVal([]cty.Value{cty.ObjectVal(map[string]cty.Value{"n": cty.NumberIntVal(9)}), cty.ObjectVal(map[string]cty.Value{"n": cty.NumberIntVal(10)})}),
+		"hidden": cty.SetVal([]cty.Value{cty.StringVal("b"), cty.StringVal("a").Mark("sensitive")}),
+		"partly": cty.SetVal([]cty.Value{cty.UnknownVal(cty.String), cty.StringVal("a")}),
 		"hosts":  cty.TupleVal([]cty.Value{cty.ObjectVal(map[string]cty.Value{"ports": cty.TupleVal([]cty.Value{cty.Zero})})}),
 	},
 }
@@ -40,6 +43,7 @@ func TestMeteringChangesNoResult(t *testing.T) {
 		`{ a = 1, "a" = 2, "" = later, true = secret, null = "", "e\u0301" = "e\u0301", é = hosts[0].ports }`,
 		`[{ 1 = 2 }, { (later) = 1 }, { (secret) = 1 }, { hosts.a = 1 }, { a = nothing, b = hosts.a }, "$${a}", "%%{"]`,
 		`[hosts[1 - 1].ports[0], hosts[0]["${"ports"}"], hosts[0 + 1].ports, hosts[later].a, hosts[0 * 1].absent, { s = 1 }[secret], nothing[0 + 0].a]`,
+		`[[for a in set : a.n], [for k, a in set : k.n], set[*].n, [for a in hidden : a], hidden[*], [for a in partly : a], partly[*], set[*].absent]`,
 		`[hosts[9], upper(hosts), "x${hosts}", "a" * 2]`,
 	} {
 		expr := parse(t, source)

@@ -81,15 +81,15 @@ func (m *Meter) count(value cty.Value) error {
 	if value.Type().IsSetType() {
 		return m.search(value)
 	}
-	return m.spend(perBytes(8)([]cty.Value{value}))
+	return m.spend(perBytes(3)([]cty.Value{value}))
 }
 
-// search is skim for a walk in no order, which does not sort a set of known strings.
+// search is weigh for a walk in no order, which does not sort a set of known strings.
 func (m *Meter) search(value cty.Value) error {
 	if shortcut.IsSetOfTexts(value) {
 		return m.spend(shortcut.Length(value))
 	}
-	return m.skim(value)
+	return m.weigh(value)
 }
 
 // operation pays for a comparison that is left to cty, which walks both sides many times.

@@ -1,9 +1,8 @@
 package meter
 
 import (
-	"regexp/syntax"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,13 +14,14 @@ const comparisonsPerStep = 16
 
 // prices are the steps that a function takes beyond a walk of its arguments.
 var prices = map[string]func(args []cty.Value) int{
-	"base64gzip": perBytes(16), "csvdecode": perBytes(16), "jsondecode": perBytes(16), "yamldecode": perBytes(4), "yamlencode": perWalks(8),
-	"jsonencode": perWalks(4), "format": perWalks(2), "formatlist": perWalks(4), "templatestring": perBytes(16),
+	"base64gzip": plus(300, perBytes(16)), "base64gunzip": plus(100, perBytes(16)), "csvdecode": perBytes(16), "jsondecode": perBytes(16),
+	"yamldecode": plus(30, perBytes(4)), "yamlencode": plus(30, perWalks(8)),
+	"jsonencode": perWalks(4), "format": plus(30, perWalks(2)), "formatlist": perWalks(4), "templatestring": plus(100, perBytes(16)), "cidrsubnet": plus(10, perBytes(1)), "fileset": plus(30, perBytes(1)),
 	"strrev": perBytes(16), "substr": perBytes(32), "split": perBytes(64), "trim": trimming,
-	"regex": matching(1, 0), "regexall": matching(1, 0), "replace": matching(0, 1),
+	"regex": searchingOnce, "regexall": searchingAll, "replace": replacing, "range": counting, "rsadecrypt": plus(10_000, perBytes(1)),
 	"chunklist": collecting, "distinct": distinguishing, "tolist": collecting, "tomap": collecting, "toset": hashing, "convert": collecting,
 	"setintersection": combining, "setproduct": combining, "setsubtract": combining, "setunion": combining,
-	"coalesce": unifying, "contains": searching, "element": indexing, "concat": concatenating, "matchkeys": matchingKeys,
+	"merge": merging, "coalesce": unifying, "contains": searching, "element": indexing, "concat": concatenating, "matchkeys": matchingKeys,
 }
 
 func textOf(args []cty.Value, index int) string {
@@ -33,6 +33,32 @@ func textOf(args []cty.Value, index int) string {
 
 func perBytes(bytes int) func([]cty.Value) int {
 	return func(args []cty.Value) int { return len(textOf(args, 0)) / bytes }
+}
+
+// plus adds what a function takes to start.
+func plus(steps int, price func([]cty.Value) int) func([]cty.Value) int {
+	return func(args []cty.Value) int { return steps + price(args) }
+}
+
+// counting is for range, which compares numbers slowly unless it counts from zero.
+func counting(args []cty.Value) int {
+	const stepsPerNumber, mostNumbers = 8, 1024
+	if len(args) < 2 {
+		return 0
+	}
+	numbers := []float64{0, 0, 1}
+	for i, arg := range args[:min(len(args), len(numbers))] {
+		plain, _ := arg.Unmark()
+		number, ok := shortcut.Number(plain)
+		if !ok {
+			return stepsPerNumber * mostNumbers
+		}
+		numbers[i], _ = number.Float64()
+	}
+	if count := math.Abs((numbers[1] - numbers[0]) / numbers[2]); count < mostNumbers {
+		return stepsPerNumber * int(count)
+	}
+	return stepsPerNumber * mostNumbers
 }
 
 // perWalks is for functions that print their arguments.
@@ -63,28 +89,14 @@ func indexing(args []cty.Value) int {
 		return 0
 	}
 	list, _ := limits.Measure(args[0])
-	return walksPerCall * list.Steps()
+	return 4 * walksPerCall * list.Steps()
 }
 
-// matching is for a regular expression, which at worst runs all of its program on each byte.
-func matching(textIndex, patternIndex int) func([]cty.Value) int {
-	const shortText, instructionsPerStep = 1000, 256
-	return func(args []cty.Value) int {
-		text, pattern := textOf(args, textIndex), textOf(args, patternIndex)
-		if isReplace := textIndex == 0; isReplace && !strings.HasPrefix(pattern, "/") {
-			return 0
-		}
-		instructions := len(pattern)
-		// Only a repetition such as {1000} makes a program much longer than its pattern.
-		if len(text) > shortText && strings.Contains(pattern, "{") {
-			if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
-				if program, err := syntax.Compile(parsed.Simplify()); err == nil {
-					instructions = len(program.Inst)
-				}
-			}
-		}
-		return len(pattern)/4 + len(text)/8 + len(text)*instructions/instructionsPerStep
+func merging(args []cty.Value) (steps int) {
+	for _, arg := range args {
+		steps += 2 * shortcut.Length(arg)
 	}
+	return steps
 }
 
 func collecting(args []cty.Value) (steps int) {

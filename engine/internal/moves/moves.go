@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/config"
 	"github.com/planlens/planlens/engine/internal/diag"
+	"github.com/planlens/planlens/engine/internal/limits"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -45,6 +46,9 @@ func Apply(root *config.Tree, objects *state.State) (*Moves, hcl.Diagnostics) {
 		for _, moved := range module.Moved {
 			whole := !hasLastKey(moved.From) && !hasLastKey(moved.To)
 			m.written = append(m.written, statement{patternOf(module.Path, moved.From, whole), patternOf(module.Path, moved.To, whole), module, moved, moved.Range})
+			if diags := limits.Report(limits.Moves.Check(len(m.written)), moved.Range); diags != nil {
+				return m, diags
+			}
 		}
 	}
 	if diags := checkConflicts(m.written); diags.HasErrors() {
@@ -147,13 +151,15 @@ func (m *Moves) carryOut(s statement, current []*state.Object, objects *state.St
 	var diags hcl.Diagnostics
 	var taken map[string]bool
 	for i, object := range current {
-		if len(object.Addr.Module) < len(s.from)-1 || !s.from.covers(exactly(object.Addr)) {
+		if !s.from.mayCover(&object.Addr) || !s.from.covers(exactly(object.Addr)) {
 			continue
 		}
 		if taken == nil {
 			taken = map[string]bool{}
 			for _, other := range current {
-				taken[s.unit(other.Addr)] = true
+				if s.to.mayCover(&other.Addr) {
+					taken[s.unit(other.Addr)] = true
+				}
 			}
 		}
 		moved := *object

@@ -50,6 +50,14 @@ func (p pattern) covers(other pattern) bool {
 	return len(p) <= len(other) && p.overlaps(other[:len(p)])
 }
 
+// mayCover is quick, and true of all that p covers.
+func (p pattern) mayCover(addr *addrs.ResourceInstance) bool {
+	if p.isModule() {
+		return len(addr.Module) >= len(p)
+	}
+	return len(addr.Module) == len(p)-1 && addr.Resource == p[len(p)-1].resource
+}
+
 func (p pattern) isWithin(outer pattern) bool { return len(p) > len(outer) && outer.covers(p) }
 
 func (p pattern) isModule() bool { return p[len(p)-1].call != "" }

@@ -27,7 +27,10 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr), Type: ty, Action: Read,
 		Before: cty.NullVal(ty.Schema.Type()), Doubts: p.argumentsOf(instance, config).Doubts,
 	}
-	pending := p.pendingBefore(instance)
+	pending, exceeded := p.pendingBefore(instance)
+	if exceeded != nil {
+		return eval.Outcome{}, exceeded
+	}
 	if isUnknownUntilApply(plain, read.Doubts) {
 		read.Reason, pending.doubt = ReadBecauseConfigUnknown, ""
 	} else if len(pending.by) > 0 {
@@ -118,10 +121,9 @@ func (p *planner) storedResult(ctx context.Context, instance *eval.Instance) cty
 }
 
 // pendingBefore finds a change in each block that a data source must not be read before.
-func (p *planner) pendingBefore(instance *eval.Instance) fired {
-	var pending fired
+func (p *planner) pendingBefore(instance *eval.Instance) (pending fired, exceeded hcl.Diagnostics) {
 	if p.Mode != Normal || (p.Comparison != nil && p.Comparison.IsApplied()) {
-		return pending
+		return pending, nil
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -131,7 +133,11 @@ func (p *planner) pendingBefore(instance *eval.Instance) fired {
 		p.awaited[instance.Block] = awaited
 	}
 	walk, own := instance.Scope.Module.Result(), instance.Addr.Module
-	concerns := func(addr addrs.ResourceInstance) bool { return !addr.Module.IsSiblingOf(own) }
+	lookedAt, allUndecided := 0, walk.Undecided()
+	concerns := func(addr addrs.ResourceInstance) bool {
+		lookedAt++
+		return !addr.Module.IsSiblingOf(own)
+	}
 	for _, block := range awaited.Resources {
 		p.addPending(&pending, walk, block.Addr, concerns)
 	}
@@ -142,14 +148,16 @@ func (p *planner) pendingBefore(instance *eval.Instance) fired {
 			}
 		}
 	}
-	for _, undecided := range walk.Undecided() {
+	for _, undecided := range allUndecided {
 		if addr := undecided.Addr; isAwaited(awaited, addr) && concerns(addr.Instance()) && p.mayChange(walk, addr) {
 			pending.add(addr.Instance(), addr.String())
 		}
 	}
 	slices.SortFunc(pending.by, addrs.ResourceInstance.Compare)
 	pending.by = slices.CompactFunc(pending.by, addrs.ResourceInstance.Equal)
-	return pending
+	const lookedAtPerStep = 8
+	steps := (lookedAt+len(awaited.Resources))/lookedAtPerStep + len(pending.by) + len(allUndecided)
+	return pending, p.graph.Spend(steps, instance.Block.Config.Range)
 }
 
 func isAwaited(awaited eval.Awaited, target addrs.Target) bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -113,8 +114,9 @@ func requirements(root *config.Tree, stored *state.State) ([]provider.Requiremen
 		requirement.Locked, requirement.Hashes = locks[addr].Version, locks[addr].Hashes
 		slices.Sort(requirement.Constraints)
 		slices.SortFunc(requirement.Types, func(a, b provider.TypeName) int {
-			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Mode, b.Mode))
+			return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Mode, b.Mode))
 		})
+		requirement.Types = slices.Compact(requirement.Types)
 		list = append(list, requirement)
 	}
 	return list, diags
@@ -135,9 +137,8 @@ func (s requirementSet) constrain(addr addrs.Provider, constraint string) {
 }
 
 func (s requirementSet) use(addr addrs.Provider, resource addrs.Resource) {
-	if requirement, name := s.of(addr), typeNameOf(resource); !slices.Contains(requirement.Types, name) {
-		requirement.Types = append(requirement.Types, name)
-	}
+	requirement := s.of(addr)
+	requirement.Types = append(requirement.Types, typeNameOf(resource))
 }
 
 func typeNameOf(resource addrs.Resource) provider.TypeName {

@@ -37,6 +37,7 @@ func (c *Change) doubt() string {
 
 // triggers evaluates an instance's replace_triggered_by.
 func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
+	const stepsPerTrigger = 3
 	var triggers fired
 	module := instance.Scope.Module
 	for _, trigger := range instance.Block.Config.ReplaceTriggeredBy {
@@ -54,6 +55,9 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 			continue
 		}
 		changes := p.changesOf(module, named)
+		if diags := p.graph.Spend(stepsPerTrigger*len(changes), ref.Range()); diags != nil {
+			return triggers, diags
+		}
 		if len(changes) == 0 && !p.hasLeftover(named) {
 			return triggers, diag.Error(ref.Range(), "Invalid replace_triggered_by expression", "There is no %s in this plan to trigger a replacement.", named)
 		}

@@ -74,6 +74,32 @@ func TestSmallInputsThatExplodeMeetALimit(t *testing.T) {
 	}
 }
 
+func TestManyFaultyDeclarationsMeetALimit(t *testing.T) {
+	for _, fault := range []string{"local.absent", `tonumber("a")`} {
+		given := files{"main.tf": expand([]byte("locals {\n<<1000|a$i = " + fault + "\n>>}"))}
+		result := new(preview.Previewer).Run(t.Context(), requestOf(t, given, nil))
+		if got := describe(result); len(result.Diagnostics) > limits.Errors.Max+2 || !strings.Contains(got, "the limit on "+limits.Errors.Name) {
+			t.Errorf("%s gave %d diagnostics: %.300s", fault, len(result.Diagnostics), got)
+		}
+	}
+}
+
+func TestAFaultInManyInstancesIsCutShortAndCounted(t *testing.T) {
+	given := files{"main.tf": []byte(`
+		resource "terraform_data" "a" {
+			count = 1000
+			input = tonumber("a${count.index}")
+		}
+		output "other" { value = 1 + "a" }`)}
+	diags := new(preview.Previewer).Run(t.Context(), requestOf(t, given, nil)).Diagnostics
+	if last := diags[len(diags)-1]; len(diags) != limits.Errors.Max+1 || !strings.Contains(last.Detail, "200 of 1001") {
+		t.Errorf("got %d diagnostics, and last %v", len(diags), last)
+	}
+	if other := diags[len(diags)-2]; other.Subject.Start.Line != 6 {
+		t.Errorf("the other fault gave way to %v", other)
+	}
+}
+
 func TestDeepModulesMeetALimit(t *testing.T) {
 	given := files{}
 	for depth := range 40 {

@@ -42,6 +42,12 @@ func (n *Nested) appendPaths(paths []cty.Path, at cty.Path, value cty.Value, mat
 	if value.IsNull() || !value.IsKnown() || !value.CanIterateElements() {
 		return paths
 	}
+	if value.Type().IsSetType() {
+		for object := range shortcut.Elements(value) {
+			paths = n.Block.appendPaths(paths, at.Index(object), object, match)
+		}
+		return paths
+	}
 	for key, object := range value.Elements() {
 		paths = n.Block.appendPaths(paths, at.Index(key), object, match)
 	}

@@ -93,7 +93,7 @@ func (n *Nested) proposed(prior, config cty.Value) cty.Value {
 func (n *Nested) partners(prior cty.Value) func(key, configured cty.Value) cty.Value {
 	var unpaired []cty.Value
 	if prior.IsKnown() && n.Nesting == NestingSet {
-		unpaired = prior.AsValueSlice()
+		unpaired = shortcut.Values(prior)
 	}
 	return func(key, configured cty.Value) cty.Value {
 		switch {

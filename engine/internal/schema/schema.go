@@ -68,7 +68,7 @@ func (b *Block) Type() cty.Type {
 			b.isDynamic = b.isDynamic || types[name].HasDynamicTypes()
 		}
 		for name, nested := range b.Blocks {
-			types[name] = nested.blocksType()
+			types[name] = nested.BlocksType()
 			b.isDynamic = b.isDynamic || nested.Block.hasDynamicTypes()
 		}
 		b.ty = cty.Object(types)
@@ -150,7 +150,8 @@ func (n *Nested) isRagged() bool {
 	return (n.Nesting == NestingList || n.Nesting == NestingMap) && n.Block.hasDynamicTypes()
 }
 
-func (n *Nested) blocksType() cty.Type {
+// BlocksType is the type of what Collect makes of nested blocks.
+func (n *Nested) BlocksType() cty.Type {
 	if n.isRagged() {
 		return cty.DynamicPseudoType
 	}

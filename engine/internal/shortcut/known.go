@@ -8,12 +8,17 @@ func Known(value cty.Value) (cty.Value, bool) {
 	return plain, plain.IsKnown() && !plain.IsNull()
 }
 
+// String gives the text of a known, unmarked string, and declines any other value.
+func String(value cty.Value) (string, bool) {
+	text, ok := contentOf(value).(string)
+	return text, ok
+}
+
 // Text gives the text of a string, or "" if it has none.
 func Text(value cty.Value) string {
-	if plain, ok := Known(value); ok && plain.Type() == cty.String {
-		return plain.AsString()
-	}
-	return ""
+	plain, _ := value.Unmark()
+	text, _ := String(plain)
+	return text
 }
 
 // Length gives the number of elements in a value, or 0 if it has none.

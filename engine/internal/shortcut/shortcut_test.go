@@ -177,6 +177,26 @@ func TestComparisonsAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
+func TestSetsKeepTheLibrarysOrder(t *testing.T) {
+	m, taken := maker{Rand: rand.New(rand.NewPCG(15, 16))}, 0
+	for range rounds {
+		ty, elements := m.someType(m.IntN(4)), make([]cty.Value, 1+m.IntN(8))
+		for i := range elements {
+			elements[i] = m.value(ty)
+		}
+		set, _ := cty.SetVal(elements).Unmark()
+		if _, ok := sortedSet(set); ok {
+			taken++
+		}
+		if !slices.EqualFunc(Values(set), set.AsValueSlice(), Identical) {
+			t.Fatalf("%#v is listed as %#v", set, Values(set))
+		}
+	}
+	if taken < rounds/2 {
+		t.Errorf("it took only %d sets", taken)
+	}
+}
+
 func TestSetsAreEqualInAnyOrderOfMaking(t *testing.T) {
 	// These share a hash.
 	a, b := cty.StringVal("plumless"), cty.StringVal("buckeroo")

@@ -42,14 +42,6 @@ func Parts(value cty.Value) iter.Seq[cty.Value] {
 	}
 }
 
-// Elements lists those of an unmarked list, tuple or set, in cty's order.
-func Elements(value cty.Value) iter.Seq[cty.Value] {
-	if value.Type().IsSetType() {
-		return slices.Values(value.AsValueSlice())
-	}
-	return Parts(value)
-}
-
 // Members lists the attributes of an unmarked object or the elements of a map, by name.
 func Members(value cty.Value) iter.Seq2[string, cty.Value] {
 	return func(yield func(string, cty.Value) bool) {

@@ -144,8 +144,11 @@ func (e *excerpter) context(at hcl.Range, source []byte) *string {
 	}
 	for end := endOfLines(source, at.Start.Byte, at.Start.Byte); end > 0; {
 		start := bytes.LastIndexByte(source[:end], '\n') + 1
-		if match := blockHeader.FindSubmatch(source[start:end]); match != nil {
-			return new(e.phrase(strings.Join(strings.Fields(string(match[1])), " ")))
+		// Most lines are indented, and the pattern is slow to say so.
+		if start < end && source[start] > ' ' {
+			if match := blockHeader.FindSubmatch(source[start:end]); match != nil {
+				return new(e.phrase(strings.Join(strings.Fields(string(match[1])), " ")))
+			}
 		}
 		if start < end && source[start] == '}' && end < at.Start.Byte {
 			break

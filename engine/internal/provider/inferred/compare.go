@@ -50,7 +50,7 @@ func blocksSatisfy(nested *schema.Nested, stored, blocks cty.Value) bool {
 		return config.IsKnown() && len(changedArguments(nested.Block, stored, config)) == 0
 	}
 	if nested.Nesting != schema.NestingMap {
-		return pairOff(asSequence(stored), blocks.AsValueSlice(), satisfies)
+		return pairOff(asSequence(stored), shortcut.Values(blocks), satisfies)
 	}
 	if !isMapping(stored) || stored.LengthInt() != blocks.LengthInt() {
 		return false
@@ -165,7 +165,7 @@ func couldBeSet(stored []cty.Value) bool {
 	return len(stored) > 0 &&
 		!slices.ContainsFunc(stored, func(value cty.Value) bool { return !value.Type().IsPrimitiveType() }) &&
 		cty.CanSetVal(stored) &&
-		slices.EqualFunc(cty.SetVal(stored).AsValueSlice(), stored, cty.Value.RawEquals)
+		slices.EqualFunc(shortcut.Values(cty.SetVal(stored)), stored, cty.Value.RawEquals)
 }
 
 func isZero(value cty.Value) bool {
@@ -175,7 +175,7 @@ func isZero(value cty.Value) bool {
 	case !value.IsKnown():
 		return false
 	case isMapping(value):
-		return !slices.ContainsFunc(value.AsValueSlice(), func(inner cty.Value) bool { return !inner.IsNull() })
+		return !slices.ContainsFunc(shortcut.Values(value), func(inner cty.Value) bool { return !inner.IsNull() })
 	case value.CanIterateElements():
 		return value.LengthInt() == 0
 	default:
@@ -206,6 +206,6 @@ func asSequence(value cty.Value) []cty.Value {
 	case isMapping(value) || !value.IsKnown() || !value.CanIterateElements():
 		return []cty.Value{value}
 	default:
-		return value.AsValueSlice()
+		return shortcut.Values(value)
 	}
 }

@@ -107,9 +107,9 @@ func (d *decoder) objects(field *format.Field, raw cty.Value) (cty.Value, bool) 
 	members := []cty.Value{raw}
 	switch ty := raw.Type(); {
 	case ty.IsTupleType() && field.Nesting != schema.NestingMap:
-		members = raw.AsValueSlice()
+		members = shortcut.Values(raw)
 	case ty.IsObjectType() && field.Nesting == schema.NestingMap:
-		members, labels = raw.AsValueSlice(), slices.Sorted(maps.Keys(ty.AttributeTypes()))
+		members, labels = shortcut.Values(raw), slices.Sorted(maps.Keys(ty.AttributeTypes()))
 	case !ty.IsObjectType():
 		return cty.NilVal, false
 	}
@@ -143,7 +143,7 @@ func typed(raw cty.Value, ty cty.Type) (cty.Value, bool) {
 		}
 		return shortcut.Object(attributes), true
 	case (ty.IsListType() || ty.IsSetType()) && rawType.IsTupleType() && !format.IsBlank(raw) && !ty.HasDynamicTypes():
-		elements := raw.AsValueSlice()
+		elements := shortcut.Values(raw)
 		for i := range elements {
 			var ok bool
 			if elements[i], ok = typed(elements[i], ty.ElementType()); !ok {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -28,9 +29,10 @@ func (f *fitting) block(block *format.Block, written *schema.Shape) *format.Bloc
 		return block
 	}
 	added := map[string]*format.Field{}
+	asWritten := sync.OnceValue(func() *format.Block { return format.FromSchema(written.Loose()) })
 	loose := func(kind, name string, at hcl.Range) {
 		if f.report(at, kind, name, unwritten(block, written), `A change of it reads "update or replace".`) {
-			added[name] = format.FromSchema(written.Loose()).Fields[name]
+			added[name] = asWritten().Fields[name]
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(written.Arguments)) {

@@ -113,7 +113,7 @@ func (f *Field) ValueType() cty.Type {
 		return f.Type
 	}
 	if f.Kind == KindBlock {
-		return (&schema.Block{Blocks: map[string]*schema.Nested{"": f.nested()}}).Type().AttributeType("")
+		return f.nested().BlocksType()
 	}
 	return (&schema.Attribute{Nested: f.nested()}).ValueType()
 }

@@ -49,7 +49,7 @@ func (f *Field) Objects(value cty.Value) []cty.Value {
 	case f.IsSingle():
 		return []cty.Value{value}
 	default:
-		return value.AsValueSlice()
+		return shortcut.Values(value)
 	}
 }
 

@@ -133,8 +133,8 @@ func includes(whole, part cty.Value) bool {
 		}
 		return true
 	}
-	elements := whole.AsValueSlice()
-	return !slices.ContainsFunc(part.AsValueSlice(), func(element cty.Value) bool {
+	elements := shortcut.Values(whole)
+	return !slices.ContainsFunc(shortcut.Values(part), func(element cty.Value) bool {
 		return !slices.ContainsFunc(elements, element.RawEquals)
 	})
 }

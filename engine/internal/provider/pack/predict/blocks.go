@@ -20,6 +20,10 @@ func membersOf(field *format.Field, value cty.Value) (members []member) {
 	case value.IsNull() || !value.IsKnown():
 	case field.IsSingle():
 		members = []member{{cty.Zero, value}}
+	case value.Type().IsSetType():
+		for object := range shortcut.Elements(value) {
+			members = append(members, member{object, object})
+		}
 	default:
 		for key, object := range value.Elements() {
 			members = append(members, member{key, object})

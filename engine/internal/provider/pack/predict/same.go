@@ -31,9 +31,9 @@ func (w *walk) same(field *format.Field, old, value cty.Value) bool {
 	case ty.IsMapType() || ty.IsObjectType():
 		return w.sameByKey(field, shortcut.Attributes(old), shortcut.Attributes(value))
 	case ty.IsSetType():
-		return w.sameMembers(field, old.AsValueSlice(), value.AsValueSlice())
+		return w.sameMembers(field, shortcut.Values(old), shortcut.Values(value))
 	default:
-		return slices.EqualFunc(old.AsValueSlice(), value.AsValueSlice(), func(a, b cty.Value) bool { return w.same(field, a, b) })
+		return slices.EqualFunc(shortcut.Values(old), shortcut.Values(value), func(a, b cty.Value) bool { return w.same(field, a, b) })
 	}
 }
 

@@ -1,0 +1,49 @@
+package meter
+
+import (
+	"sync/atomic"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// An error takes longer to make than most values, and try or a loop can make one over and over.
+
+const stepsPerFault = 8
+
+// withFaults evaluates a node whose quick way has declined, and pays for its errors.
+func (m *Meter) withFaults(expr hclsyntax.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := expr.Value(context)
+	if len(diags) > 0 {
+		m.fails(m.spend(stepsPerFault), expr.Range())
+	}
+	return value, diags
+}
+
+// misspelt is a call that has hcl look only once for the function that may be meant.
+type misspelt struct {
+	hclsyntax.Expression
+	name   string
+	report atomic.Pointer[hcl.Diagnostic]
+}
+
+func (m *misspelt) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if report := m.report.Load(); report != nil && context != nil && !hasFunction(context, m.name) {
+		again := *report
+		again.EvalContext = context
+		return cty.DynamicVal, hcl.Diagnostics{&again}
+	}
+	value, diags := m.Expression.Value(context)
+	if len(diags) == 1 && context != nil && !hasFunction(context, m.name) {
+		m.report.Store(new(*diags[0]))
+	}
+	return value, diags
+}
+
+func hasFunction(context *hcl.EvalContext, name string) (found bool) {
+	for ; context != nil && !found; context = context.Parent() {
+		_, found = context.Functions[name]
+	}
+	return found
+}

@@ -1,0 +1,72 @@
+package meter
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/limits"
+)
+
+func searchingOnce(args []cty.Value) int { return matching(textOf(args, 0), textOf(args, 1)) }
+
+func searchingAll(args []cty.Value) int { return matchingAll(textOf(args, 0), textOf(args, 1)) }
+
+// replacing is for replace, which takes a pattern between slashes.
+func replacing(args []cty.Value) int {
+	pattern := textOf(args, 1)
+	if len(pattern) < 2 || !strings.HasPrefix(pattern, "/") || !strings.HasSuffix(pattern, "/") {
+		return 0
+	}
+	return matchingAll(pattern[1:len(pattern)-1], textOf(args, 0))
+}
+
+// matching is for a regular expression, which is compiled and at worst runs all of its program on each byte.
+func matching(pattern, text string) int {
+	const shortText, instructionsPerStep, stepsToCompile, stepsPerUnicodeClass = 1000, 256, 30, 200
+	instructions := len(pattern)
+	// Only a repetition such as {1000} makes a program much longer than its pattern.
+	if strings.Contains(pattern, "{") && (len(text) > shortText || longRepetition.MatchString(pattern)) {
+		if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
+			if program, err := syntax.Compile(parsed.Simplify()); err == nil {
+				instructions = len(program.Inst)
+			}
+		}
+	}
+	compiling := stepsToCompile + instructions + stepsPerUnicodeClass*strings.Count(strings.ToLower(pattern), `\p`)
+	return compiling + len(text)/8 + len(text)*instructions/instructionsPerStep
+}
+
+var longRepetition = regexp.MustCompile(`\d{3}\}|\}\)+\{`)
+
+// matchingAll also pays for what is read twice. The search for one match may read on to the end of the
+// text, and so may that for the next. Only a trial can tell.
+func matchingAll(pattern, text string) int {
+	const harmlessText = 200
+	steps := matching(pattern, text)
+	if len(text) <= harmlessText || !strings.ContainsAny(pattern, "*+{") || limits.Steps.Check(steps) != nil {
+		return steps
+	}
+	// Each trial starts a character early, which ^ and \b look back at.
+	trial, err := regexp.Compile(`(?s:.)(?:` + pattern + `)`)
+	if err != nil {
+		// The pattern has a fault, or ends within a \Q.
+		trial, err = regexp.Compile(`(?s:.)(?:` + pattern + `\E)`)
+	}
+	const lookAhead = 16
+	for rest := text; err == nil && rest != "" && limits.Steps.Check(steps) == nil; {
+		reader := strings.NewReader(rest)
+		match := trial.FindReaderIndex(reader)
+		if match == nil {
+			break
+		}
+		steps += 1 + max(0, len(rest)-reader.Len()-match[1]-lookAhead)*(1+len(pattern)/32)
+		_, last := utf8.DecodeLastRuneInString(rest[:match[1]])
+		_, first := utf8.DecodeRuneInString(rest)
+		rest = rest[max(first, match[1]-last):]
+	}
+	return steps
+}
