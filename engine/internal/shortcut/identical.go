@@ -77,7 +77,7 @@ func (c comparison) sameMembers(ty cty.Type, a, b map[string]any) bool {
 		return false
 	}
 	for name, ours := range a {
-		if theirs, ok := b[name]; !ok || !(isShared(ours, theirs) || c.same(memberType(ty, name), ours, theirs)) {
+		if theirs, ok := b[name]; !ok || !isShared(ours, theirs) && !c.same(memberType(ty, name), ours, theirs) {
 			return false
 		}
 	}
