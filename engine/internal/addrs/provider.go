@@ -33,7 +33,13 @@ func DefaultProvider(localName string) Provider {
 	return Provider{OpenTofuRegistry, "hashicorp", strings.ToLower(localName)}
 }
 
-var providerSource = regexp.MustCompile(`^(?:(?:([^/\s]+)/)?([\pL\d_-]+)/)?([\pL\d_-]+)$`)
+var (
+	providerSource = regexp.MustCompile(`^(?:(?:([^/\s]+)/)?([\pL\pM\pN_-]+)/)?([\pL\pM\pN_-]+)$`)
+	providerName   = regexp.MustCompile(`^[\pL\pM\pN]+(?:-[\pL\pM\pN]+)*$`)
+)
+
+// IsProviderName reports whether a module may call a provider by this name, in whichever case.
+func IsProviderName(name string) bool { return providerName.MatchString(name) }
 
 // ParseProvider reads [[HOST/]NAMESPACE/]TYPE.
 func ParseProvider(source string) (Provider, error) {

@@ -1,11 +1,14 @@
 package config
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/addrs"
 	"github.com/planlens/planlens/engine/internal/meter"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // ProviderName is how one module names a provider configuration.
@@ -54,7 +57,31 @@ func aliasOf(block *Block) string {
 	return d.text(content.Expr("alias"))
 }
 
+const providerNameRule = "A provider's name is letters and digits, with single dashes between them."
+
+func (d *decoder) checkLocalName(name string, at hcl.Range) {
+	if !addrs.IsProviderName(name) {
+		d.fail(at, "Invalid provider local name", "%q cannot name a provider. %s", name, providerNameRule)
+	} else if lower := strings.ToLower(name); lower != name {
+		d.fail(at, "Invalid provider local name", "A provider's name is in lower case. Write %q.", lower)
+	}
+}
+
+// impliedProvider is the one that serves a resource whose block names none.
+func (d *decoder) impliedProvider(resource *Resource, at hcl.Range) ProviderRef {
+	name := resource.Addr.ImpliedProvider()
+	if shortcut.IsIdentifier(resource.Addr.Type) && !addrs.IsProviderName(name) {
+		d.fail(resource.TypeRange, "Invalid provider local name",
+			"A type starts with the name of its provider, and %q starts with %q. %s", resource.Addr.Type, name, providerNameRule)
+	}
+	return ProviderRef{ProviderName: ProviderName{Local: name}, Range: at}
+}
+
 func (d *decoder) provider(block *Block) *Provider {
+	// A label that is no identifier has been reported, as any block's is.
+	if shortcut.IsIdentifier(block.Labels[0]) {
+		d.checkLocalName(block.Labels[0], block.LabelRanges[0])
+	}
 	content, rest := d.split(block.Body, providerSpec)
 	provider := &Provider{
 		Name:    ProviderName{block.Labels[0], d.text(content.Expr("alias"))},
@@ -79,6 +106,7 @@ func (d *decoder) providerRef(expr hcl.Expression) ProviderRef {
 	}
 	steps := address.Written
 	ref.ProviderName = ProviderName{addrs.StepName(steps, 0), addrs.StepName(steps, 1)}
+	d.checkLocalName(ref.Local, steps[0].SourceRange())
 	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok {
 		steps = steps[:len(steps)-1]
 		if ref.Key = address.Keys[len(steps)]; ref.Key == nil {

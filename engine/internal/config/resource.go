@@ -117,9 +117,10 @@ func (d *decoder) resource(block *Block) *Resource {
 		Provisioners:        d.provisioners(content),
 		Connection:          d.only(content, "connection"),
 	}
-	resource.Provider = ProviderRef{ProviderName: ProviderName{Local: resource.Addr.ImpliedProvider()}, Range: block.Body.Range}
 	if expr := content.Expr("provider"); expr != nil {
 		resource.Provider = d.providerRef(expr)
+	} else {
+		resource.Provider = d.impliedProvider(resource, block.Body.Range)
 	}
 	if expr := lifecycle.Expr("ignore_changes"); expr != nil {
 		d.ignoreChanges(expr, resource)

@@ -81,6 +81,7 @@ func (d *moduleDecoder) requiredProviders(block *Block, isOverride bool) {
 }
 
 func (d *decoder) requiredProvider(argument *hcl.Attribute) *RequiredProvider {
+	d.checkLocalName(argument.Name, argument.NameRange)
 	required := &RequiredProvider{Addr: addrs.DefaultProvider(argument.Name), Range: argument.Range}
 	pairs, notObject := hcl.ExprMap(argument.Expr)
 	if notObject.HasErrors() {
