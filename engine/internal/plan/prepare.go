@@ -88,15 +88,7 @@ type requirementSet map[addrs.Provider]*provider.Requirement
 func requirements(root *config.Tree, stored *state.State) ([]provider.Requirement, hcl.Diagnostics) {
 	set := requirementSet{}
 	for module := range root.All() {
-		for _, required := range module.RequiredProviders {
-			set.constrain(required.Addr, required.Version)
-		}
-		for _, block := range module.Providers {
-			set.constrain(module.ProviderFor(block.Name.Local), block.Version)
-		}
-		for _, block := range module.Resources {
-			set.use(module.ProviderFor(block.Provider.Local), block.Addr)
-		}
+		set.addModule(module.Module)
 	}
 	if stored != nil {
 		objects := stored.Objects()
@@ -120,6 +112,25 @@ func requirements(root *config.Tree, stored *state.State) ([]provider.Requiremen
 		list = append(list, requirement)
 	}
 	return list, diags
+}
+
+// addModule passes over invalid names, which have been reported and cannot be installed.
+func (s requirementSet) addModule(module *config.Module) {
+	for name, required := range module.RequiredProviders {
+		if addrs.IsProviderName(name) {
+			s.constrain(required.Addr, required.Version)
+		}
+	}
+	for _, block := range module.Providers {
+		if addrs.IsProviderName(block.Name.Local) {
+			s.constrain(module.ProviderFor(block.Name.Local), block.Version)
+		}
+	}
+	for _, block := range module.Resources {
+		if addrs.IsProviderName(block.Provider.Local) {
+			s.use(module.ProviderFor(block.Provider.Local), block.Addr)
+		}
+	}
 }
 
 func (s requirementSet) of(addr addrs.Provider) *provider.Requirement {
