@@ -57,7 +57,7 @@ func (s *simulation) configOf(instance *eval.Instance) (cty.Value, hcl.Diagnosti
 	if diags.HasErrors() {
 		return config, diags
 	}
-	return s.inventorFor(instance.Addr.String()).fill(config, "", nil), diags
+	return s.inventorFor(instance.Addr.String()).fill(withoutUnknownBlocks(instance.Block.Type.Schema, config), "", nil), diags
 }
 
 func (s *simulation) read(ctx context.Context, instance *eval.Instance) (eval.Outcome, hcl.Diagnostics) {

@@ -169,3 +169,31 @@ func TestAMadeUpResultIsGoodInTheProvidersRegion(t *testing.T) {
 		}
 		output "arn" { value = aws_subnet.each[2].arn }`, plan.Goal{}), "arn", "simulated")
 }
+
+func TestBlocksThatRepeatOverAnUnknownAreNone(t *testing.T) {
+	const unknown = `
+		dynamic "rule" {
+		  for_each = sensitive(split("-", uuid()))
+		  content { port = 1 }
+		}
+	`
+	for _, mode := range []string{"resource", "data"} {
+		source := fmt.Sprintf(`%s "acme_thing" "a" {
+			%[2]s
+			listed {
+			  %[2]s
+			}
+			labelled "key" {
+			  %[2]s
+			}
+		}`, mode, unknown)
+		s, diags := simulate.Apply(t.Context(), newPlayground(t).preview(source, plan.Goal{}))
+		if diags.HasErrors() {
+			t.Fatal(mode, diags)
+		}
+		stored := string(s.Objects()[0].Attributes)
+		if !regexp.MustCompile(`"labelled":{"key":{.*"listed":\[{`).MatchString(stored) || regexp.MustCompile(`"port"`).MatchString(stored) {
+			t.Errorf("%s: got %s", mode, stored)
+		}
+	}
+}
