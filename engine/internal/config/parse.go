@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/json"
 
 	"github.com/planlens/planlens/engine/internal/diag"
@@ -48,6 +49,9 @@ func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags
 		diags = withoutEncodingNoise(diags)
 		return nil, diags[:min(len(diags), maxSyntaxErrors)]
 	}
+	if at, found := firstNameWithStrayByte(name, source); found {
+		return nil, notUTF8(at)
+	}
 	return body, diags
 }
 
@@ -84,6 +88,20 @@ func firstStrayByte(name string, source []byte) hcl.Range {
 			at.Line, at.Column = at.Line+1, 1
 		}
 	}
+}
+
+// firstNameWithStrayByte is for HCL's lexer, which takes some for letters. No state could hold such a name.
+func firstNameWithStrayByte(name string, source []byte) (hcl.Range, bool) {
+	if utf8.Valid(source) {
+		return diag.Nowhere, false
+	}
+	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenIdent && !utf8.Valid(token.Bytes) {
+			return token.Range, true
+		}
+	}
+	return diag.Nowhere, false
 }
 
 func notUTF8(at hcl.Range) hcl.Diagnostics {

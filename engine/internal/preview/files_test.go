@@ -49,6 +49,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			files{"main.tf": []byte("# caf\xe9\nlocals {\n  a = \"caf\xe9\"\n  b = \"d\xe9j\xe0\"\n}\n")},
 			[]string{"error main.tf:3 File is not UTF-8: main.tf has a byte here that is not UTF-8, so it is probably encoded as Latin-1"},
 		},
+		"Latin-1 in a name": {
+			files{"main.tf": []byte("# caf\xe9\nlocals {\n  no\xebl_day = 1\n}\n")},
+			[]string{"error main.tf:3 File is not UTF-8"},
+		},
+		"Latin-1 in a comment": {
+			files{"main.tf": []byte("# no\xebl\n" + greeting)},
+			[]string{`create output.text = "default"`},
+		},
 		"Latin-1 in JSON": {
 			files{"main.tf.json": []byte("{\"output\":\n {\"text\": {\"value\": \"caf\xe9\"}}}")},
 			[]string{"error main.tf.json:2 File is not UTF-8"},
