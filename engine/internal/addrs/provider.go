@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -33,13 +34,18 @@ func DefaultProvider(localName string) Provider {
 	return Provider{OpenTofuRegistry, "hashicorp", strings.ToLower(localName)}
 }
 
-var (
-	providerSource = regexp.MustCompile(`^(?:(?:([^/\s]+)/)?([\pL\pM\pN_-]+)/)?([\pL\pM\pN_-]+)$`)
-	providerName   = regexp.MustCompile(`^[\pL\pM\pN]+(?:-[\pL\pM\pN]+)*$`)
-)
+var providerSource = regexp.MustCompile(`^(?:(?:([^/\s]+)/)?([\pL\pM\pN_-]+)/)?([\pL\pM\pN_-]+)$`)
 
 // IsProviderName reports whether a module may call a provider by this name, in whichever case.
-func IsProviderName(name string) bool { return providerName.MatchString(name) }
+func IsProviderName(name string) bool {
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsNumber(r) }
+	for word := range strings.SplitSeq(name, "-") {
+		if word == "" || strings.ContainsFunc(word, isSign) {
+			return false
+		}
+	}
+	return true
+}
 
 // ParseProvider reads [[HOST/]NAMESPACE/]TYPE.
 func ParseProvider(source string) (Provider, error) {
