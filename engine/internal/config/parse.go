@@ -49,9 +49,6 @@ func parseSource(name string, source []byte, kept *pieces) (body hcl.Body, diags
 		diags = withoutEncodingNoise(diags)
 		return nil, diags[:min(len(diags), maxSyntaxErrors)]
 	}
-	if at, found := firstNameWithStrayByte(name, source); found {
-		return nil, notUTF8(at)
-	}
 	return body, diags
 }
 
@@ -90,18 +87,18 @@ func firstStrayByte(name string, source []byte) hcl.Range {
 	}
 }
 
-// firstNameWithStrayByte is for HCL's lexer, which takes some for letters. No state could hold such a name.
-func firstNameWithStrayByte(name string, source []byte) (hcl.Range, bool) {
-	if utf8.Valid(source) {
-		return diag.Nowhere, false
+// checkNamesAreUTF8 is for HCL's lexer, which takes some stray bytes for letters. No state could hold such a name.
+func checkNamesAreUTF8(name string, text []byte, start hcl.Pos) hcl.Diagnostics {
+	if utf8.Valid(text) {
+		return nil
 	}
-	tokens, _ := hclsyntax.LexConfig(source, name, hcl.InitialPos)
+	tokens, _ := hclsyntax.LexConfig(text, name, start)
 	for _, token := range tokens {
 		if token.Type == hclsyntax.TokenIdent && !utf8.Valid(token.Bytes) {
-			return token.Range, true
+			return notUTF8(token.Range)
 		}
 	}
-	return diag.Nowhere, false
+	return nil
 }
 
 func notUTF8(at hcl.Range) hcl.Diagnostics {

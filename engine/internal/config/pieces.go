@@ -22,7 +22,7 @@ type pieces map[hcl.Pos]piece
 
 var seemingEnd = regexp.MustCompile(`\n}\r?\n`)
 
-// parseNative gives what hclsyntax.ParseConfig gives, or an error for a limit.
+// parseNative gives what hclsyntax.ParseConfig gives, or an error for a limit or for a name that is not UTF-8.
 func parseNative(name string, source []byte, earlier pieces) (*hclsyntax.Body, pieces, hcl.Diagnostics) {
 	var bodies []*hclsyntax.Body
 	parsed, start := pieces{}, hcl.InitialPos
@@ -67,6 +67,9 @@ func parsePiece(name string, text []byte, start hcl.Pos) (*hclsyntax.Body, hcl.D
 		}
 	}
 	file, diags := hclsyntax.ParseConfig(text, name, start)
+	if !diags.HasErrors() {
+		diags = append(diags, checkNamesAreUTF8(name, text, start)...)
+	}
 	body, _ := file.Body.(*hclsyntax.Body)
 	return body, diags
 }

@@ -53,6 +53,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			files{"main.tf": []byte("# caf\xe9\nlocals {\n  no\xebl_day = 1\n}\n")},
 			[]string{"error main.tf:3 File is not UTF-8"},
 		},
+		"Latin-1 in a name of a later block": {
+			files{"main.tf": []byte("locals {\n  a = 1\n}\nlocals {\n  no\xebl_day = 1\n}\nlocals {\n  b = 1\n}\n")},
+			[]string{"error main.tf:5 File is not UTF-8"},
+		},
 		"Latin-1 in a comment": {
 			files{"main.tf": []byte("# no\xebl\n" + greeting)},
 			[]string{`create output.text = "default"`},
