@@ -4,12 +4,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/schema"
+	"github.com/planlens/planlens/engine/internal/shortcut"
 )
 
 // withoutUnknownBlocks gives no blocks for each dynamic block that repeats over an unknown and has no
 // type to make a value up from. Left to the inventor, it would become a text.
 func withoutUnknownBlocks(block *schema.Block, config cty.Value) cty.Value {
-	if config.IsWhollyKnown() || !config.IsKnown() {
+	if shortcut.IsWhollyKnown(config) || !config.IsKnown() {
 		return config
 	}
 	plain, own := config.Unmark()
@@ -28,7 +29,7 @@ func knownBlocks(nested *schema.Nested, blocks cty.Value) cty.Value {
 	var labels []string
 	switch {
 	case !plain.IsKnown():
-	case plain.IsWhollyKnown() || nested.IsSingle():
+	case shortcut.IsWhollyKnown(plain) || nested.IsSingle():
 		return withoutUnknownBlocks(nested.Block, blocks)
 	default:
 		for key, object := range plain.Elements() {
