@@ -21,8 +21,13 @@ async function bundle(options: BuildEnvironmentOptions, config: InlineConfig = {
     publicDir: false,
     logLevel: "warn",
     ...config,
-    // Vite leaves this to whoever bundles a library next, but these bundles go straight to a browser.
-    define: { "process.env.NODE_ENV": JSON.stringify("production"), ...config.define },
+    define: {
+      // Vite leaves this to whoever bundles a library next, but these bundles go straight to a browser.
+      "process.env.NODE_ENV": JSON.stringify("production"),
+      // The HTML report is bundled without the engine.
+      ENGINE_BYTES: String(statSync(join(engineFolder, "planlens.wasm"), { throwIfNoEntry: false })?.size),
+      ...config.define,
+    },
     build: { target: browsers, emptyOutDir: false, ...options },
   });
 }

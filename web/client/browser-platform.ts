@@ -1,5 +1,6 @@
 import type { Reply } from "./messages.ts";
 import type { Platform } from "./platform.ts";
+import { followDownload, type OnProgress } from "./progress.ts";
 
 /** A worker must come from the page's origin, which a blob does. It can then import from any. */
 function startable(url: URL): string | URL {
@@ -8,7 +9,7 @@ function startable(url: URL): string | URL {
 }
 
 /** The names to locate are planlens.wasm, browser-worker.js and those in packs/. */
-export function browserPlatform(locate: (name: string) => URL): Platform {
+export function browserPlatform(locate: (name: string) => URL, onProgress?: OnProgress): Platform {
   const workerUrl = startable(locate("browser-worker.js"));
 
   async function get(name: string, signal?: AbortSignal): Promise<Response> {
@@ -20,7 +21,10 @@ export function browserPlatform(locate: (name: string) => URL): Platform {
 
   return {
     async compile() {
+      onProgress?.(0);
       const response = await get("planlens.wasm");
+      // A download that breaks off fails the compilation too, which reports it.
+      if (onProgress) followDownload(response.clone(), onProgress).catch(() => {});
       // Streaming lets the browser cache the compiled code, but needs a type that not every host sends.
       return response.headers.get("content-type") === "application/wasm"
         ? WebAssembly.compileStreaming(response)
