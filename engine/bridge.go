@@ -13,6 +13,8 @@ type Bridge interface {
 	Store(name string, content []byte)
 	// Remove drops a file.
 	Remove(name string)
+	// OnProgress has a review report each root as work on it starts, and how many are done.
+	OnProgress(report func(done, total int, root string))
 	// Call takes and returns JSON.
 	Call(method string, params []byte) []byte
 }

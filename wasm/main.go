@@ -24,6 +24,11 @@ func main() {
 		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			return toJS(bridge.Call(args[0].String(), []byte(args[1].String())))
 		}),
+		"onProgress": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			report := args[0]
+			bridge.OnProgress(func(done, total int, root string) { report.Invoke(done, total, root) })
+			return nil
+		}),
 		"rest": js.FuncOf(func(js.Value, []js.Value) any {
 			collectIfDue()
 			return nil

@@ -1,4 +1,4 @@
-import type { Reply } from "./messages.ts";
+import type { Progress, Reply } from "./messages.ts";
 import { Mirror, type ReadMirror } from "./mirror.ts";
 import type { Calls, Diagnostic } from "./model.ts";
 import type { Platform, Thread } from "./platform.ts";
@@ -18,6 +18,8 @@ export class EngineStopped extends Error {
 
 export class Cancelled extends EngineStopped {}
 
+type Answer = Exclude<Reply, { progress: Progress }>;
+
 const storedShard = (name: string) => `/shards/${name}`;
 
 /** Calls the engine in a worker, in order, and sends it only the files that changed. */
@@ -31,7 +33,9 @@ export class Connection {
   #mirror: Mirror | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #cancellation = new AbortController();
-  #onReply: (reply: Reply) => void = () => {};
+  #onReply: (reply: Answer) => void = () => {};
+  /** Is told how far a review has come. */
+  onProgress?: (progress: Progress) => void;
 
   /** The worker starts while the engine is compiled. */
   static async open(platform: Platform, readMirror?: ReadMirror): Promise<Connection> {
@@ -116,7 +120,7 @@ export class Connection {
       method,
       params: JSON.stringify(params),
     };
-    const reply = await new Promise<Reply>((resolve) => {
+    const reply = await new Promise<Answer>((resolve) => {
       this.#onReply = resolve;
       this.#thread ??= this.#spawn();
       this.#thread.send(request);
@@ -133,6 +137,7 @@ export class Connection {
   #spawn(): Thread {
     const thread = this.#platform.spawn((reply) => {
       if (thread !== this.#thread) return;
+      if ("progress" in reply) return this.onProgress?.(reply.progress);
       this.#onReply(reply);
       if ("crash" in reply) this.#endThread();
     });

@@ -7,6 +7,7 @@ interface Bridge {
   remove(name: string): void;
   /** Gives nothing if the Go runtime ends during the call. */
   call(method: string, params: string): Uint8Array<ArrayBuffer> | undefined;
+  onProgress(report: (done: number, total: number, root: string) => void): void;
   /** Collects garbage, if that is soon due. */
   rest(): void;
 }
@@ -27,7 +28,10 @@ let resting: ReturnType<typeof setTimeout> | undefined;
 export async function answer(request: Request, send: (reply: Reply, transfer: ArrayBuffer[]) => void): Promise<void> {
   clearTimeout(resting);
   try {
-    if (request.module) await start(request.module);
+    if (request.module) {
+      await start(request.module);
+      planlens.onProgress((done, total, root) => send({ progress: { done, total, root } }, []));
+    }
     for (const name of request.removed) planlens.remove(name);
     for (const [name, bytes] of request.stored) planlens.store(name, bytes);
     const json = planlens.call(request.method, request.params);

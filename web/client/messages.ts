@@ -9,5 +9,12 @@ export interface Request {
   params: string;
 }
 
-/** After a crash the worker is of no more use. */
-export type Reply = { json: Uint8Array<ArrayBuffer> } | { crash: string };
+/** A review has started on a root. */
+export interface Progress {
+  done: number;
+  total: number;
+  root: string;
+}
+
+/** Progress comes ahead of the answer. After a crash the worker is of no more use. */
+export type Reply = { json: Uint8Array<ArrayBuffer> } | { crash: string } | { progress: Progress };

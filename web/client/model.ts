@@ -17,6 +17,7 @@ export interface Calls {
   prior: { params: None; result: Overview | null };
   review: { params: ReviewParams; result: ReviewOutcome };
   roots: { params: RootsParams; result: Inputs[] };
+  screen: { params: None; result: Screening };
   simulate: { params: PlanParams; result: Product };
   sniff: { params: SniffParams; result: Record<string, FileKind> };
   template: { params: DetailParams; result: Template | null };
@@ -139,7 +140,7 @@ export type Fetching = {
   mirror?: Mirror;
 };
 
-export type FileKind = "artifact" | "pack" | "plan" | "state";
+export type FileKind = "artifact" | "pack" | "plan" | "state" | "values";
 
 export type Fix = {
   range: Range;
@@ -303,6 +304,7 @@ export type Outcome = {
   missingVariables?: Variable[];
   missingModules?: MissingModule[];
   modules?: string[];
+  isPastLimit?: boolean;
 };
 
 export type Output = {
@@ -370,6 +372,7 @@ export type PlanParams = Options & Revisions & Fetching & {
   packs?: string[];
   variables?: VariableSource[];
   showSensitive?: boolean;
+  limits?: number;
   suppliedModules?: string;
 };
 
@@ -499,6 +502,11 @@ export type Row = {
   deposed?: string;
   grade?: string;
   origin?: string;
+};
+
+export type Screening = {
+  variables?: string[];
+  credentials?: string[];
 };
 
 export type Shape = "block" | "document" | "list" | "object" | "text" | "value";

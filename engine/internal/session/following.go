@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/session/assist"
 	"github.com/planlens/planlens/engine/internal/view"
@@ -35,6 +36,10 @@ func (s *Server) Plan(params PlanParams) Outcome {
 		return ok
 	})
 	outcome.Diagnostics = result.Report(options)
+	outcome.IsPastLimit = slices.ContainsFunc(result.Diagnostics, func(diagnostic *hcl.Diagnostic) bool {
+		_, isLimit := diagnostic.Extra.(limits.ExceededError)
+		return isLimit
+	})
 	if result.Plan != nil {
 		s.shown, s.root = view.OfPlan(result.Plan, options), cmp.Or(params.Root, ".")
 		s.assistant = &assist.Assistant{Evaluation: result.Plan.Evaluation, View: s.shown}

@@ -10,49 +10,9 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/files/memfs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
-	"github.com/planlens/planlens/engine/internal/offline/pack/format"
 	"github.com/planlens/planlens/engine/internal/plan/planfile"
 	"github.com/planlens/planlens/engine/internal/view"
 )
-
-// FileKind says what the page can do with a file.
-type FileKind string
-
-const (
-	// PlanFile can only be inspected. That includes files for which inspecting yields only advice.
-	PlanFile  FileKind = "plan"
-	StateFile FileKind = "state"
-	PackFile  FileKind = "pack"
-	// ArtifactFile is a zip with a plan among its files. The page unpacks it, since it may be a whole project.
-	ArtifactFile FileKind = "artifact"
-)
-
-type SniffParams struct {
-	Files []string `json:"files"`
-}
-
-// Sniff tells files' kinds by their content, and leaves out ordinary ones.
-func (s *Server) Sniff(params SniffParams) map[string]FileKind {
-	kinds := map[string]FileKind{}
-	for _, name := range params.Files {
-		switch kind := planfile.Sniff(limits.Bounds{}, s.files[name]); {
-		case kind == planfile.State:
-			kinds[name] = StateFile
-		case kind == planfile.Artifact:
-			kinds[name] = ArtifactFile
-		case kind != planfile.Other:
-			kinds[name] = PlanFile
-		case isPack(s.files[name]):
-			kinds[name] = PackFile
-		}
-	}
-	return kinds
-}
-
-func isPack(content []byte) bool {
-	file, err := format.Decode(limits.Bounds{}, content)
-	return err == nil && file.Keys == nil
-}
 
 type InspectParams struct {
 	File          string `json:"file"`

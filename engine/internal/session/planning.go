@@ -36,6 +36,8 @@ type PlanParams struct {
 	// Variables win over VarFiles and Vars. They let JavaScript give files and values of any type in one order.
 	Variables     []VariableSource `json:"variables,omitempty"`
 	ShowSensitive bool             `json:"showSensitive,omitempty"`
+	// Limits multiplies every limit, as -limits does. It is no option, so that no link can raise them.
+	Limits int `json:"limits,omitempty"`
 	// SuppliedModules is the folder among the files that has the remote modules which the user added by hand.
 	SuppliedModules string `json:"suppliedModules,omitempty"`
 	Fetching
@@ -74,6 +76,8 @@ type Outcome struct {
 	MissingVariables []Variable      `json:"missingVariables,omitempty"`
 	MissingModules   []MissingModule `json:"missingModules,omitempty"`
 	Modules          []string        `json:"modules,omitempty"`
+	// IsPastLimit says that the plan might get further with a higher PlanParams.Limits.
+	IsPastLimit bool `json:"isPastLimit,omitempty"`
 }
 
 // Preview is the call behind the package's public one. It keeps nothing of the plan.
@@ -98,6 +102,10 @@ func (s *Server) run(params PlanParams) *preview.Result {
 	given, moreDiags := givenVariables(params.Variables)
 	if diags = append(diags, moreDiags...); diags.HasErrors() {
 		return &preview.Result{Diagnostics: diags}
+	}
+	if place := request.Folder.Place(); params.Limits > 1 {
+		place.Bounds = limits.Times(params.Limits)
+		request.Folder = files.New(params.Files, place)
 	}
 	root := request.Folder.Place().Root
 	request.Variables.Given = append(request.Variables.Given, given...)

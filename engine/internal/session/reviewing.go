@@ -135,6 +135,7 @@ func (s *Server) Review(params ReviewParams) ReviewOutcome {
 		Files: later, Before: earlier, Listing: listingOf(earlier, later, params.BeforeFiles), Base: params.Base, Dir: strings.ReplaceAll(params.Cwd, `\`, "/"),
 		All: params.All, Packs: s.packs(".", shared), Modules: s.finder(shared), Terragrunt: options.Terragrunt(shared.Options), Now: s.now(),
 		Previewer: &s.previewer, Scanner: &s.scanner, NoValues: params.Summary, Keep: review.Keep{JSON: !params.IsForPage, Whole: params.IsForPage},
+		Progress: s.progress,
 	}
 	for _, each := range params.Assumptions {
 		request.Warnings = append(request.Warnings, diag.Warning(diag.Nowhere, each.Summary, "%s", each.Detail)...)

@@ -28,12 +28,17 @@ type Server struct {
 	root      string
 
 	opened *openedFile
+
+	progress func(done, total int, root string)
 }
 
 // New makes a server with no files, whose plans take their time from now.
 func New(now func() time.Time) *Server {
 	return &Server{now: now, files: map[string][]byte{}}
 }
+
+// OnProgress has a review report each root as work on it starts, and how many are done.
+func (s *Server) OnProgress(report func(done, total int, root string)) { s.progress = report }
 
 // Store adds or replaces a file. The content must not change afterwards.
 func (s *Server) Store(name string, content []byte) {
@@ -59,6 +64,7 @@ var calls = map[string]func(*Server, []byte) (any, error){
 	"whole":     serve((*Server).Whole),
 	"inspect":   serve((*Server).Inspect),
 	"sniff":     serve((*Server).Sniff),
+	"screen":    serve((*Server).Screen),
 	"detail":    serve((*Server).Detail),
 	"causes":    serve((*Server).Causes),
 	"hints":     serve((*Server).Hints),

@@ -57,3 +57,10 @@ func TestInspectReadsAFileAgainWhenItIsReplaced(t *testing.T) {
 		expectReply(t, bench, "inspect", `{"file": "s"}`, output)
 	}
 }
+
+func TestAPlanThatIsPastALimitGoesOnWithHigherOnes(t *testing.T) {
+	bench := benchWith(map[string]string{"main.tf": `output "o" { value = length(` + strings.Repeat("[", 110) + strings.Repeat("]", 110) + `) }`})
+	expectReply(t, bench, "plan", `{}`, `"isPastLimit":true`)
+	expectReply(t, bench, "plan", `{"limits": 2}`, `"after":[{"text":"1"}]`)
+	expectReply(t, bench, "plan", `{}`, `"isPastLimit":true`)
+}

@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,19 +20,6 @@ type Omission struct {
 	IsInput bool
 	// Reason is a phrase such as "ignored by Git". Flag is the command-line flag that would include it, if there is one.
 	Reason, Flag string
-}
-
-var (
-	secretFileName = regexp.MustCompile(`(?i)^(\.env(\..*)?|.*\.env|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.terraformrc|` +
-		`credentials|kubeconfig|tfplan|.*\.(tfplan|p12|pfx|jks|keystore))$`)
-	sampleFileName = regexp.MustCompile(`(?i)\b(example|sample|template|dist)\b`)
-	privateKey     = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----`)
-)
-
-// LooksSecret reports whether a file is of a kind that holds credentials, by its name or by a private key in it.
-func LooksSecret(name string, content []byte) bool {
-	name = path.Base(name)
-	return (secretFileName.MatchString(name) && !sampleFileName.MatchString(name)) || privateKey.Match(content)
 }
 
 // Relative turns the path of a file in a bundle into one from the root module.

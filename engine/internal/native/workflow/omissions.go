@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/native/bundle"
 	"github.com/planlens/planlens/engine/internal/native/gitrev"
@@ -90,7 +91,7 @@ func (s *screen) isSensitive(onDisk string, content []byte) bool {
 	switch {
 	case config.IsConfigurationFile(filepath.Base(onDisk)):
 		return false
-	case s.sensitive[target] || bundle.LooksSecret(filepath.ToSlash(onDisk), content) || bundle.LooksSecret(filepath.ToSlash(target), nil):
+	case s.sensitive[target] || files.LooksSecret(filepath.ToSlash(onDisk), content) || files.LooksSecret(filepath.ToSlash(target), nil):
 		return true
 	}
 	isDownloaded := isWithin(s.root.dir.Resolve(s.root.folder.Place().InDataDir(".")), target)

@@ -24,6 +24,8 @@ type Packs struct {
 	Shards func(name string) (content []byte, ok bool)
 	// CanFetch makes a run stop and name the shards that it lacks, rather than infer their types.
 	CanFetch bool
+	// OnlyNames makes it stop even if it lacks none, since the caller will fetch others and then run it again.
+	OnlyNames bool
 }
 
 // PackFile is a pack that `planlens pack` made.
@@ -34,7 +36,7 @@ type PackFile struct {
 
 // Providers finds the best offline answer for each provider of one run.
 type Providers struct {
-	// Missing lists the shards to fetch. If there are any, Find has failed for want of them.
+	// Missing lists the shards to fetch. Unless it is nil, Find fails for want of them.
 	Missing []string
 
 	library *pack.Library
@@ -61,6 +63,9 @@ func (p *Previewer) packLibrary() *pack.Library {
 // Providers opens the user's packs for a run.
 func (p *Previewer) Providers(packs Packs, folder *files.Folder, now time.Time) (*Providers, hcl.Diagnostics) {
 	providers := &Providers{library: p.packLibrary(), packs: packs, folder: folder, packsFrom: folder, now: now}
+	if packs.OnlyNames {
+		providers.Missing = []string{}
+	}
 	var diags hcl.Diagnostics
 	for _, file := range packs.Own {
 		if opened, err := p.library.Open(folder.Bounds(), file.Content); err != nil {
@@ -80,7 +85,7 @@ func (p *Providers) Find(_ context.Context, required provider.Requirement) (prov
 	committed, diags := p.committed(required)
 	own := slices.Concat(p.own, committed)
 	diags = append(diags, p.addShards(required, own)...)
-	if len(p.Missing) > 0 {
+	if p.Missing != nil {
 		return nil, diag.Error(diag.Nowhere, "Packs are missing", "The files that %s needs have yet to be fetched.", required.Addr.Short())
 	}
 	found, moreDiags := p.library.Provider(p.folder.Bounds(), required, own, inferred.New(required.Addr))

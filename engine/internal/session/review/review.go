@@ -181,7 +181,8 @@ func (r *reviewer) planAll(ctx context.Context, entries []Entry) {
 		previewer := r.Previewer.Sibling()
 		for i := range environments {
 			r.locked(func() {
-				if r.Progress != nil {
+				// Once a shard is missing, the roots are only searched for more, and the work is yet to come.
+				if r.Progress != nil && len(r.missingShards) == 0 {
 					r.Progress(done, len(roots), view.Clean(environments[i].Latest().Path))
 				}
 			})

@@ -115,6 +115,7 @@ func (r *rootReview) compare(ctx context.Context, was, is side, isUntouched func
 		workspace := request.Workspace + request.Review.Workspace
 		request.Workspace, request.Review.Workspace = workspace, workspace
 	}
+	r.locked(func() { request.Packs.OnlyNames = len(r.missingShards) > 0 })
 	result := r.previewer.Run(ctx, request)
 	r.locked(func() {
 		for _, name := range result.MissingShards {
