@@ -73,15 +73,16 @@ export class Connection {
       };
       this.#mirror?.forgetFailures();
       let outcome = await ask(false);
-      // A module may call further ones, and only when all are at hand is it known which shards they need.
-      while (outcome.missingFromMirror) {
-        await Promise.all(outcome.missingFromMirror.map((name) => this.#mirror?.fetch(name, signal)));
-        outcome = await ask(false);
+      // Each round may find more: a module calls further ones, and a unit's dependency comes before the unit.
+      for (let hasFailed = false; outcome.missingFromMirror || outcome.missingShards; outcome = await ask(hasFailed)) {
+        const { missingFromMirror = [], missingShards = [] } = outcome;
+        await Promise.all(missingFromMirror.map((name) => this.#mirror?.fetch(name, signal)));
+        // For a shard that cannot be had, the engine infers and warns.
+        const wanted = missingFromMirror.length > 0 ? [] : missingShards;
+        const fetched = await Promise.allSettled(wanted.map((name) => this.#fetchShard(name, signal)));
+        hasFailed ||= fetched.some(({ status }) => status === "rejected");
       }
-      if (!outcome.missingShards) return outcome;
-      // For a shard that cannot be had, the engine infers and warns.
-      await Promise.allSettled(outcome.missingShards.map((name) => this.#fetchShard(name, signal)));
-      return ask(true);
+      return outcome;
     });
   }
 

@@ -15,7 +15,7 @@ export function nodePlatform(folder: URL): Platform {
       const worker = new Worker(new URL("node-worker.js", folder), { execArgv: [] });
       worker.on("error", (error) => onReply({ crash: error.message }));
       worker.on("message", (reply: Reply) => {
-        worker.unref();
+        if (!("progress" in reply)) worker.unref();
         onReply(reply);
       });
       // An idle engine does not keep the process alive.
