@@ -190,6 +190,7 @@ export type Inputs = {
 export type InspectParams = Fetching & {
   file: string;
   showSensitive?: boolean;
+  isWhole?: boolean;
 };
 
 export type Kind = "plan" | "preview" | "state";

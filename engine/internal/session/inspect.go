@@ -17,6 +17,8 @@ import (
 type InspectParams struct {
 	File          string `json:"file"`
 	ShowSensitive bool   `json:"showSensitive,omitempty"`
+	// IsWhole asks for every part at once, as an embed needs.
+	IsWhole bool `json:"isWhole,omitempty"`
 	Fetching
 }
 
@@ -51,7 +53,13 @@ func (s *Server) Inspect(params InspectParams) Outcome {
 		s.shown = view.OfState(file.State, options)
 	}
 	diags := diag.Tidy(slices.Concat(s.opened.diags, file.Warnings))
-	return Outcome{Overview: s.shown.Overview(), Diagnostics: s.shown.Diagnostics(diags, file.Source)}
+	outcome := Outcome{Diagnostics: s.shown.Diagnostics(diags, file.Source)}
+	if params.IsWhole {
+		outcome.Whole = s.shown.Whole()
+	} else {
+		outcome.Overview = s.shown.Overview()
+	}
+	return outcome
 }
 
 // useSchemas masks what only a schema calls secret, or else names the shards that it needs first.

@@ -70,7 +70,7 @@ type Outcome struct {
 
 	// Plan is the plan JSON, which only Preview returns.
 	Plan json.RawMessage `json:"plan,omitempty"`
-	// Whole is returned by the call of that name, in place of Overview.
+	// Whole is returned in place of Overview by the call of that name, and by Inspect on request.
 	Whole *view.Whole `json:"whole,omitempty"`
 	// Only the call Plan returns these.
 	MissingVariables []Variable      `json:"missingVariables,omitempty"`
@@ -110,11 +110,10 @@ func (s *Server) run(params PlanParams) *preview.Result {
 	root := request.Folder.Place().Root
 	request.Variables.Given = append(request.Variables.Given, given...)
 	request.Packs = s.packs(root, params)
-	if place := request.Folder.Place(); params.BeforeFiles != nil {
+	if params.BeforeFiles != nil {
 		s.setAgainstBefore(&request, params)
 	} else if params.Base != "" {
-		place.Root = path.Clean(params.Base)
-		request.Base = files.New(params.Files, place)
+		request.Base = baseAmongFiles(request.Folder, params)
 	}
 	if params.StateFile != "" {
 		request.State = &preview.StateFile{Name: filename(root, params.StateFile), Content: s.files[params.StateFile]}
@@ -125,6 +124,21 @@ func (s *Server) run(params PlanParams) *preview.Result {
 		return &preview.Result{MissingShards: result.MissingShards}
 	}
 	return result
+}
+
+// baseAmongFiles opens the folder that holds the earlier revision.
+func baseAmongFiles(later *files.Folder, params PlanParams) *files.Folder {
+	place := later.Place()
+	place.Root = path.Clean(params.Base)
+	base := files.New(params.Files, place)
+	depth := func(dir string) int { return strings.Count(path.Join("top", dir), "/") }
+	// Only from a folder as deep as the root module can the path of a module lead to that revision's copy of it.
+	if depth(place.Root) != depth(later.Place().Root) {
+		for _, dir := range params.Modules {
+			base.Defer(later, dir)
+		}
+	}
+	return base
 }
 
 // contents replaces each stored name with the file's content.

@@ -42,6 +42,22 @@ func TestTheLastGoodPlanStaysUntilItIsForgotten(t *testing.T) {
 	expectReply(t, bench, "detail", `{"id": "terraform_data.a"}`, `{"result":null}`)
 }
 
+func TestABaseAmongTheFilesFindsTheFoldersOfModules(t *testing.T) {
+	call := `module "m" { source = "acme/thing/null" }`
+	bench := benchWith(map[string]string{
+		"v2/main.tf": `resource "terraform_data" "a" { input = path.module }`, "v2/usage/main.tf": call, "v2/usage/old/main.tf": call,
+		"v1/main.tf": `resource "terraform_data" "b" {}`, "v1/usage/main.tf": call,
+	})
+	for base, want := range map[string]string{"v2/usage/old": `"unchanged":1`, "v1/usage": `1 to add, 0 to change, 1 to destroy`} {
+		expectReply(t, bench, "whole", `{"root": "v2/usage", "modules": {"acme/thing/null": ".."}, "base": "`+base+`"}`, want)
+	}
+}
+
+func TestInspectGivesEveryPartOnRequest(t *testing.T) {
+	bench := benchWith(map[string]string{"s": `{"version": 4, "serial": 1, "outputs": {"o": {"value": 1, "type": "number"}}}`})
+	expectReply(t, bench, "inspect", `{"file": "s", "isWhole": true}`, `"details":{"output.o"`)
+}
+
 func TestHiddenFilesCannotBeRead(t *testing.T) {
 	bench := benchWith(map[string]string{"/state": "", "main.tf": `output "o" { value = fileexists("/state") }`})
 	expectReply(t, bench, "plan", `{}`, `"after":[{"text":"false"}]`)

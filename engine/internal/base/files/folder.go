@@ -110,9 +110,14 @@ func (f *Folder) Borrow(lender *Folder, names ...string) {
 		// What is only absent has a content of its own here, which the other's cannot stand for.
 		kind, err := f.Kind(name)
 		if _, isAbsent := errors.AsType[AbsentError](err); !isAbsent && (kind == Missing || errors.Is(err, ErrOutside)) {
-			f.lender, f.borrowed = lender, append(f.borrowed, path.Clean(name))
+			f.Defer(lender, name)
 		}
 	}
+}
+
+// Defer has another folder answer for a path and all below it, whatever this one holds there. Call it before any read.
+func (f *Folder) Defer(lender *Folder, name string) {
+	f.lender, f.borrowed = lender, append(f.borrowed, path.Clean(name))
 }
 
 // holderOf returns the folder that answers for a path: a mount, the lender, or f itself.
