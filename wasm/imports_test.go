@@ -23,6 +23,9 @@ var outside = []string{
 	"context.WithTimeout", "context.WithDeadline",
 }
 
+// repeated are compiled anew for each type that they are used with. Package order does their work with one copy.
+var repeated = []string{"slices.SortFunc", "slices.SortStableFunc", "slices.SortedFunc", "slices.SortedStableFunc"}
+
 // seeded returns only what follows from a seed that is passed in.
 var seeded = []string{"math/rand.New", "math/rand.Rand", "math/rand/v2.New", "math/rand/v2.Rand"}
 
@@ -31,7 +34,7 @@ func loadForWasm(t *testing.T, mode packages.LoadMode, patterns ...string) []*pa
 	loaded, err := packages.Load(&packages.Config{
 		Mode: mode | packages.NeedName,
 		Env:  append(os.Environ(), "GOOS=js", "GOARCH=wasm"),
-		// The build has the same flag, and so the same cache.
+		// The linter has the same flag, and so the same cache.
 		BuildFlags: []string{"-trimpath"},
 	}, patterns...)
 	if err != nil || packages.PrintErrors(loaded) > 0 {
@@ -44,7 +47,7 @@ func startsWithAny(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-func TestTheEngineTouchesNoSystemNetworkOrClock(t *testing.T) {
+func TestTheEngineUsesNothingThatReachesOutsideOrIsLarge(t *testing.T) {
 	var ours []string
 	for pkg := range packages.Postorder(loadForWasm(t, packages.NeedImports|packages.NeedDeps, ".")) {
 		if strings.HasPrefix(pkg.PkgPath, module+"engine") {
@@ -65,8 +68,11 @@ func TestTheEngineTouchesNoSystemNetworkOrClock(t *testing.T) {
 			if !isGlobal(used) {
 				continue
 			}
-			if full := used.Pkg().Path() + "." + used.Name(); startsWithAny(full, outside) && !startsWithAny(full, seeded) {
+			switch full := used.Pkg().Path() + "." + used.Name(); {
+			case startsWithAny(full, outside) && !startsWithAny(full, seeded):
 				t.Errorf("%s uses %s", pkg.Fset.Position(name.Pos()), full)
+			case slices.Contains(repeated, full) && pkg.Name != "order":
+				t.Errorf("%s uses %s, where package order would keep the wasm smaller", pkg.Fset.Position(name.Pos()), full)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/offline/overrides"
@@ -151,7 +152,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) (pending fired, exceede
 			pending.add(addr.Instance(), addrs.Unreadable(addr))
 		}
 	}
-	slices.SortFunc(pending.by, addrs.ResourceInstance.Compare)
+	order.Sort(pending.by, addrs.ResourceInstance.Compare)
 	pending.by = slices.CompactFunc(pending.by, addrs.ResourceInstance.Equal)
 	const lookedAtPerStep = 8
 	steps := (lookedAt+len(awaited.Resources))/lookedAtPerStep + len(pending.by) + len(allUndecided)

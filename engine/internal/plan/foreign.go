@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // Unread decodes a change's values on demand: the attributes that keep accepts, or all if keep is nil. Decoding a whole large plan takes seconds in a
@@ -48,7 +49,7 @@ func UnknownAction(addr addrs.ResourceInstance, action string) Undecided {
 // SortAsRead sorts the changes, drift and outputs of a plan that was read from another tool's file.
 func (p *Plan) SortAsRead() {
 	byAddress := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed)) }
-	slices.SortFunc(p.Changes, byAddress)
-	slices.SortFunc(p.Drift, byAddress)
-	slices.SortFunc(p.Outputs, func(a, b *OutputChange) int { return cmp.Compare(a.Name, b.Name) })
+	order.Sort(p.Changes, byAddress)
+	order.Sort(p.Drift, byAddress)
+	order.Sort(p.Outputs, func(a, b *OutputChange) int { return cmp.Compare(a.Name, b.Name) })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/plan/moves"
@@ -118,9 +119,9 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 
 func (p *planner) sort() {
 	byObject := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed)) }
-	slices.SortFunc(p.plan.Changes, byObject)
-	slices.SortFunc(p.plan.Drift, byObject)
-	slices.SortFunc(p.plan.Data, func(a, b *DataResult) int { return a.Addr.Compare(b.Addr) })
+	order.Sort(p.plan.Changes, byObject)
+	order.Sort(p.plan.Drift, byObject)
+	order.Sort(p.plan.Data, func(a, b *DataResult) int { return a.Addr.Compare(b.Addr) })
 }
 
 // Resolve implements eval.Resolver.

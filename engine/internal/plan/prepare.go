@@ -14,6 +14,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/files"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
@@ -133,12 +134,12 @@ func requirements(root *config.Tree, stored *state.State) ([]provider.Requiremen
 	}
 	locks, diags := root.Locks()
 	var list []provider.Requirement
-	for _, addr := range slices.SortedFunc(maps.Keys(set), func(a, b addrs.Provider) int { return cmp.Compare(a.String(), b.String()) }) {
+	for _, addr := range order.Sorted(maps.Keys(set), func(a, b addrs.Provider) int { return cmp.Compare(a.String(), b.String()) }) {
 		requirement := *set[addr]
 		requirement.Locked, requirement.Hashes = locks[addr].Version, locks[addr].Hashes
 		requirement.HasLockFile = locks != nil
 		slices.Sort(requirement.Constraints)
-		slices.SortFunc(requirement.Types, func(a, b provider.TypeName) int {
+		order.Sort(requirement.Types, func(a, b provider.TypeName) int {
 			return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Mode, b.Mode))
 		})
 		requirement.Types = slices.Compact(requirement.Types)

@@ -13,6 +13,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planlens/planlens/engine/internal/base/language"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // Marshal writes the state as OpenTofu does: one line of JSON.
@@ -67,7 +68,7 @@ func (s *State) byResource() [][]*Object {
 		}
 		groups[last].objects = append(groups[last].objects, object)
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(a.module, b.module) })
+	order.Sort(groups, func(a, b group) int { return cmp.Compare(a.module, b.module) })
 	resources := make([][]*Object, len(groups))
 	for i, group := range groups {
 		resources[i] = group.objects

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // State is a state. It is not safe to change it while anything else uses it.
@@ -125,7 +126,7 @@ func (s *State) Remove(addr addrs.ResourceInstance, deposed string) {
 // Objects lists all objects by address, each current one before its deposed ones.
 func (s *State) Objects() []*Object {
 	s.sorted.once.Do(func() {
-		s.sorted.list = slices.SortedFunc(maps.Values(s.objects), func(a, b *Object) int {
+		s.sorted.list = order.Sorted(maps.Values(s.objects), func(a, b *Object) int {
 			return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed))
 		})
 	})

@@ -3,7 +3,6 @@ package state
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // SetValue stores a value as the object's attributes, and its sensitive marks as paths. The type is
@@ -25,7 +25,7 @@ func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
 	if err != nil {
 		return fmt.Errorf("the value of %s cannot be stored: %w", o.Addr, err)
 	}
-	slices.SortFunc(sensitive, func(a, b cty.Path) int { return strings.Compare(addrs.FormatPath(a), addrs.FormatPath(b)) })
+	order.Sort(sensitive, func(a, b cty.Path) int { return strings.Compare(addrs.FormatPath(a), addrs.FormatPath(b)) })
 	o.Attributes, o.FlatAttributes, o.SensitivePaths = attributes, nil, sensitive
 	return nil
 }

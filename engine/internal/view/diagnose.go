@@ -15,6 +15,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
 	"github.com/planlens/planlens/engine/internal/lang/meter"
@@ -137,7 +138,7 @@ func valuesRead(diagnostic *hcl.Diagnostic) []valueRead {
 			}
 		}
 	}
-	slices.SortStableFunc(values, func(a, b valueRead) int { return strings.Compare(a.reference, b.reference) })
+	order.Sort(values, func(a, b valueRead) int { return strings.Compare(a.reference, b.reference) })
 	return slices.CompactFunc(values, func(a, b valueRead) bool { return a.reference == b.reference })
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // bySeverity lists the actions from the most destructive to the least.
@@ -80,7 +81,7 @@ func (g *Graph) dropImpliedEdges() {
 	impliedFor := make([]int, len(g.Nodes))
 	for i, node := range g.Nodes {
 		// The dependency with the most dependencies of its own is the nearest, and implies most of the others, so it goes first.
-		needs := slices.SortedFunc(slices.Values(node.Needs), func(a, b int) int { return len(g.Nodes[b].Needs) - len(g.Nodes[a].Needs) })
+		needs := order.Sorted(slices.Values(node.Needs), func(a, b int) int { return len(g.Nodes[b].Needs) - len(g.Nodes[a].Needs) })
 		for _, needed := range needs {
 			if impliedFor[needed] == i+1 {
 				continue

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -78,7 +79,7 @@ func (v *View) addChanges() {
 			overview.Providers = append(overview.Providers, source)
 		}
 	}
-	slices.SortFunc(overview.Providers, func(a, b Provider) int {
+	order.Sort(overview.Providers, func(a, b Provider) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Phrase, b.Phrase))
 	})
 	for _, change := range v.plan.Drift {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view/document"
 	"github.com/planlens/planlens/engine/internal/view/explain"
@@ -167,7 +168,7 @@ func (v *View) Causes() *Causes {
 		}
 		return count
 	}
-	slices.SortStableFunc(groups, func(a, b explain.Group) int { return destroyed(b) - destroyed(a) })
+	order.Sort(groups, func(a, b explain.Group) int { return destroyed(b) - destroyed(a) })
 	for _, group := range groups {
 		cause := Cause{Headline: causeHeadline(group), Rows: rowIDs(group.Changes)}
 		for _, origin := range group.Origins {

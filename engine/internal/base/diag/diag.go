@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/syntax"
 )
 
@@ -90,7 +91,7 @@ func FailedStep(diagnostic *hcl.Diagnostic) hcl.Traverser {
 
 // Tidy sorts diagnostics, errors first and then by place, and drops those that repeat another.
 func Tidy(diags hcl.Diagnostics) hcl.Diagnostics {
-	sorted := slices.SortedStableFunc(slices.Values(diags), compare)
+	sorted := order.Sorted(slices.Values(diags), compare)
 	return slices.CompactFunc(sorted, func(a, b *hcl.Diagnostic) bool { return compare(a, b) == 0 })
 }
 

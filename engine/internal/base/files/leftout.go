@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 const (
@@ -76,6 +78,6 @@ func (f *Folder) asBundled(inside string, entries []Entry) []Entry {
 	}
 	entries = slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Name == LeftOutFile && inside == f.Place().Root })
 	entries = append(entries, omitted.entries[inside]...)
-	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	order.Sort(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Name == b.Name })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/schema"
 )
 
@@ -90,7 +91,7 @@ func (b Body) Bind(block *schema.Block) (*Bound, hcl.Diagnostics) {
 	spec := specOf(block)
 	content, diags := b.Decode(spec)
 	bound := &Bound{Schema: block, Range: b.Range, Arguments: content.Arguments}
-	bound.Sorted = slices.SortedFunc(maps.Values(content.Arguments), func(a, b *hcl.Attribute) int { return strings.Compare(a.Name, b.Name) })
+	bound.Sorted = order.Sorted(maps.Values(content.Arguments), func(a, b *hcl.Attribute) int { return strings.Compare(a.Name, b.Name) })
 	for _, written := range content.Blocks {
 		name := written.generates()
 		nested := NestedBlock(block, name)

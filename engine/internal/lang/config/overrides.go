@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/meter"
 )
 
@@ -58,7 +59,7 @@ func (t *Tree) Overrides() (Overrides, hcl.Diagnostics) {
 	for _, address := range slices.Sorted(maps.Keys(t.OverrideSources.RemoteStates)) {
 		add(func() Override { return d.remoteState(t, address, t.OverrideSources.RemoteStates[address]) })
 	}
-	slices.SortStableFunc(overrides, func(a, b Override) int { return cmp.Compare(a.specificity(), b.specificity()) })
+	order.Sort(overrides, func(a, b Override) int { return cmp.Compare(a.specificity(), b.specificity()) })
 	return overrides, d.diags
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/schema"
 )
 
@@ -156,7 +157,7 @@ func (d *decoder) repetition(content, lifecycle Content) Repetition {
 		return Repetition{Count: content.Expr("count")}
 	}
 	if len(written) > 1 {
-		slices.SortFunc(written, func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte })
+		order.Sort(written, func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte })
 		d.fail(hcl.RangeOver(written[0].NameRange, written[1].NameRange), "Invalid combination of meta-arguments",
 			"%q and %q both say how many instances there are. Keep one of them.", written[0].Name, written[1].Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/meter"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -91,7 +92,7 @@ func (b *builder) addModule(module *config.Tree) {
 		b.addLocal(module, local)
 	}
 	b.addProviders(module)
-	for _, block := range slices.SortedFunc(maps.Values(module.Resources), func(a, b *config.Resource) int { return a.Addr.Compare(b.Addr) }) {
+	for _, block := range order.Sorted(maps.Values(module.Resources), func(a, b *config.Resource) int { return a.Addr.Compare(b.Addr) }) {
 		b.addResource(module, block)
 	}
 	for _, child := range sortedValues(module.Children) {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
@@ -73,7 +74,7 @@ func (r *Result) Checks() []*Check {
 		for _, instance := range r.checks[node] {
 			check.Instances, check.Status = append(check.Instances, instance), worse(check.Status, instance.Status)
 		}
-		slices.SortFunc(check.Instances, func(a, b CheckInstance) int {
+		order.Sort(check.Instances, func(a, b CheckInstance) int {
 			return cmp.Or(a.Module.Compare(b.Module), addrs.CompareKeys(a.Key, b.Key))
 		})
 		checks = append(checks, check)

@@ -3,13 +3,13 @@ package eval
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
@@ -18,7 +18,7 @@ import (
 )
 
 func (b *builder) addProviders(module *config.Tree) {
-	blocks := slices.SortedFunc(maps.Values(module.Providers), func(a, b *config.Provider) int {
+	blocks := order.Sorted(maps.Values(module.Providers), func(a, b *config.Provider) int {
 		return cmp.Compare(a.Name.String(), b.Name.String())
 	})
 	for _, block := range blocks {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
@@ -144,7 +145,7 @@ func (r *Resource) Dependencies() []addrs.ConfigResource {
 	for _, dependency := range resourcesAmong(reach(r.Node.deps, declaredDependenciesOf)) {
 		dependencies = append(dependencies, dependency.Addr)
 	}
-	slices.SortFunc(dependencies, func(a, b addrs.ConfigResource) int { return cmp.Compare(a.String(), b.String()) })
+	order.Sort(dependencies, func(a, b addrs.ConfigResource) int { return cmp.Compare(a.String(), b.String()) })
 	return dependencies
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
@@ -51,14 +52,14 @@ func (r *Result) leaveUndecided(undecided Undecided) {
 func (r *Result) Undecided() []Undecided {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return slices.SortedFunc(slices.Values(r.undecided), func(a, b Undecided) int { return a.Addr.Instance().Compare(b.Addr.Instance()) })
+	return order.Sorted(slices.Values(r.undecided), func(a, b Undecided) int { return a.Addr.Instance().Compare(b.Addr.Instance()) })
 }
 
 // InstancesOf lists the instances of one module of the tree, by address.
 func (r *Result) InstancesOf(tree *config.Tree) []*Module {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return slices.SortedFunc(slices.Values(r.modules[tree]), func(a, b *Module) int { return a.Addr.Compare(b.Addr) })
+	return order.Sorted(slices.Values(r.modules[tree]), func(a, b *Module) int { return a.Addr.Compare(b.Addr) })
 }
 
 // Modules lists all module instances, parents first.

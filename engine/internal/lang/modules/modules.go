@@ -10,13 +10,13 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // Request is a remote module as a call asks for it.
@@ -165,5 +165,5 @@ func (r *Recorder) Prefetch(bounds limits.Bounds, request Request) {
 func (r *Recorder) Missing() []Request {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.SortedFunc(maps.Keys(r.missing), Request.Compare)
+	return order.Sorted(maps.Keys(r.missing), Request.Compare)
 }

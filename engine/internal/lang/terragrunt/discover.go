@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/modules"
@@ -41,7 +42,7 @@ func Discover(top *files.Folder, dirs []string, finder modules.Finder) (all []Fo
 		return d.notUnits[top.Abs(cmp.Or(each.Stack, each.Dir))]
 	})
 	// Of a unit that a stack generates in plain sight, the stack's entry is kept.
-	slices.SortStableFunc(all, func(a, b Found) int { return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(b.Stack, a.Stack)) })
+	order.Sort(all, func(a, b Found) int { return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(b.Stack, a.Stack)) })
 	return slices.CompactFunc(all, func(a, b Found) bool { return a.Dir == b.Dir })
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 const (
@@ -112,7 +114,7 @@ func descending(block cty.Value, name string) []string {
 }
 
 func sortDescending(values []string) []string {
-	slices.SortFunc(values, func(a, b string) int { return strings.Compare(b, a) })
+	order.Sort(values, func(a, b string) int { return strings.Compare(b, a) })
 	return values
 }
 

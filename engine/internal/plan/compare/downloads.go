@@ -2,9 +2,9 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -48,6 +48,6 @@ func summedUp(idle []*edit) (edits []plan.Edit) {
 		}
 		edits = append(edits, plan.Edit{Address: address, Reason: reason, Range: tree.Call.Range})
 	}
-	slices.SortFunc(edits, func(x, y plan.Edit) int { return strings.Compare(x.Address, y.Address) })
+	order.Sort(edits, func(x, y plan.Edit) int { return strings.Compare(x.Address, y.Address) })
 	return edits
 }

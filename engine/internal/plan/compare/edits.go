@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -92,7 +93,7 @@ func (a *accounting) sifted() (edits []plan.Edit) {
 		isListed := each.download == nil
 		return slices.Index([]bool{each.isSetting, each.IsDestructive && isListed, isListed, each.IsDestructive, true}, true)
 	}
-	slices.SortStableFunc(a.edits, func(x, y *edit) int { return cmp.Or(rank(x)-rank(y), strings.Compare(x.Address, y.Address)) })
+	order.Sort(a.edits, func(x, y *edit) int { return cmp.Or(rank(x)-rank(y), strings.Compare(x.Address, y.Address)) })
 	listed := map[string]string{}
 	var idle []*edit
 	for _, each := range a.edits {

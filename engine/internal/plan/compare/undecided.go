@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
@@ -55,7 +56,7 @@ func (c *comparison) settleUndecided(made *plan.Plan) {
 			made.Undecided = append(made.Undecided, plan.Undecided{Addr: earlier.Addr, Cause: "It was undecided in the base revision, so what it had made is not known. " + earlier.Cause})
 		}
 	}
-	slices.SortFunc(made.Undecided, func(a, b plan.Undecided) int { return a.Addr.Instance().Compare(b.Addr.Instance()) })
+	order.Sort(made.Undecided, func(a, b plan.Undecided) int { return a.Addr.Instance().Compare(b.Addr.Instance()) })
 }
 
 func covers(made *plan.Plan, target addrs.Target) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/plan/planfile/tfplan"
@@ -64,7 +65,7 @@ func (f *File) Requirements() []provider.Requirement {
 		used[keyOf(data.Addr, data.Provider)] = true
 	}
 	var needed []provider.Requirement
-	for _, key := range slices.SortedFunc(maps.Keys(used), compareKeys) {
+	for _, key := range order.Sorted(maps.Keys(used), compareKeys) {
 		if len(needed) == 0 || needed[len(needed)-1].Addr != key.provider {
 			needed = append(needed, provider.Requirement{Addr: key.provider})
 		}

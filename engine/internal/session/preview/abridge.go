@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // abridged keeps the first errors and warnings, up to the limit, and counts the rest. The diagnostics must be sorted.
@@ -36,7 +37,7 @@ func sample(diags hcl.Diagnostics, count int) hcl.Diagnostics {
 		}
 		positions[i] = i
 	}
-	slices.SortStableFunc(positions, func(a, b int) int { return ranks[a] - ranks[b] })
+	order.Sort(positions, func(a, b int) int { return ranks[a] - ranks[b] })
 	var kept hcl.Diagnostics
 	for _, position := range slices.Sorted(slices.Values(positions[:count])) {
 		kept = append(kept, diags[position])

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
@@ -93,7 +94,7 @@ func suspectsOf(graph *eval.Graph, failure *hcl.Diagnostic, unknown []string) []
 		isEmpty := value.IsNull() || value.RawEquals(cty.StringVal("")) || (value.CanIterateElements() && value.LengthInt() == 0)
 		return slices.Index([]bool{isEmpty, value.Type().IsPrimitiveType(), true}, true)
 	}
-	slices.SortStableFunc(suspects, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	order.Sort(suspects, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return suspects
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 )
 
@@ -40,7 +41,7 @@ func (r *Revision) variableEnvironments(root string, owned []ownedFile) (found [
 			found[i].Name = Relative(root, environment.own[0])
 		}
 	}
-	slices.SortFunc(found, func(a, b Environment) int { return strings.Compare(a.Name, b.Name) })
+	order.Sort(found, func(a, b Environment) int { return strings.Compare(a.Name, b.Name) })
 	return found
 }
 
@@ -94,7 +95,7 @@ func (r *Revision) groups(inFolder []ownedFile) (groups []fileGroup) {
 	case folder != "" && !areAlternatives && (isStage(folder) || len(specific) > 1 || isPlain(specific[0].stem)):
 		return []fileGroup{{folder, specific}}
 	}
-	slices.SortStableFunc(specific, func(a, b ownedFile) int { return cmp.Compare(len(a.stem), len(b.stem)) })
+	order.Sort(specific, func(a, b ownedFile) int { return cmp.Compare(len(a.stem), len(b.stem)) })
 	for _, file := range specific {
 		extended := slices.IndexFunc(groups, func(group fileGroup) bool {
 			rest, ok := cutName(file.stem, group.files[0].stem)

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // Side is a root in one environment, as one revision has it.
@@ -55,7 +57,7 @@ func Match(before, after *Revision) (pairs []Pair) {
 	for _, root := range earlier {
 		pairs = append(pairs, pairEnvironments(before, after, root, nil)...)
 	}
-	slices.SortStableFunc(pairs, func(a, b Pair) int {
+	order.Sort(pairs, func(a, b Pair) int {
 		return cmp.Or(strings.Compare(a.Latest().Path, b.Latest().Path), strings.Compare(a.Latest().Name, b.Latest().Name))
 	})
 	return pairs
@@ -158,7 +160,7 @@ func mostAlike(earlier, later []lines, rank func(earlier, later int) int) map[in
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.likeness, a.likeness), b.rank-a.rank) })
+	order.Sort(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.likeness, a.likeness), b.rank-a.rank) })
 	paired, isTaken := map[int]int{}, map[int]bool{}
 	for _, each := range candidates {
 		if _, isPaired := paired[each.later]; !isPaired && !isTaken[each.earlier] {

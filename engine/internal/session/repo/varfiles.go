@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 )
 
@@ -139,7 +140,7 @@ func (s *fileSearch) assignByName(name, holder string) bool {
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b [2]string) int { return len(b[0]) - len(a[0]) })
+	order.Sort(candidates, func(a, b [2]string) int { return len(b[0]) - len(a[0]) })
 	for _, folder := range slices.Backward(below(".", dir)) {
 		candidates = append(candidates, [2]string{folder, stem})
 	}

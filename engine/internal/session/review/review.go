@@ -16,6 +16,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/modules"
 	"github.com/planlens/planlens/engine/internal/lang/terragrunt"
 	"github.com/planlens/planlens/engine/internal/session/preview"
@@ -207,7 +208,7 @@ func (r *reviewer) result(entries []Entry) *Result {
 	unread, others := r.unread(entries)
 	review.Unread, review.OtherFiles = cleaned(unread), cleaned(others)
 	review.SumUp()
-	return &Result{Review: review, Entries: entries, unread: unread, MissingModules: slices.SortedFunc(maps.Keys(r.missingModules), func(a, b modules.Request) int {
+	return &Result{Review: review, Entries: entries, unread: unread, MissingModules: order.Sorted(maps.Keys(r.missingModules), func(a, b modules.Request) int {
 		return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(a.Version, b.Version))
 	})}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/terragrunt"
 	"github.com/planlens/planlens/engine/internal/session/repo"
@@ -79,7 +80,7 @@ func (r *reviewer) unread(entries []Entry) (unread, others []string) {
 		}
 		return 1
 	}
-	slices.SortStableFunc(others, func(a, b string) int { return outside(a) - outside(b) })
+	order.Sort(others, func(a, b string) int { return outside(a) - outside(b) })
 	return unread, others
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view/document"
@@ -182,7 +183,7 @@ func narrowed(origins []Step, isPreferred func(Step) bool) []Step {
 	if slices.ContainsFunc(origins, isPreferred) {
 		origins = slices.DeleteFunc(slices.Clone(origins), func(step Step) bool { return !isPreferred(step) })
 	}
-	origins = slices.SortedStableFunc(slices.Values(origins), func(a, b Step) int { return cmp.Compare(a.identity(), b.identity()) })
+	origins = order.Sorted(slices.Values(origins), func(a, b Step) int { return cmp.Compare(a.identity(), b.identity()) })
 	origins = slices.CompactFunc(origins, func(a, b Step) bool { return a.identity() == b.identity() })
 	return origins[:min(len(origins), maxOrigins)]
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view/document"
@@ -201,7 +202,7 @@ func stringPaths(object document.Value, within []addrs.Key) [][]addrs.Key {
 		}
 	}
 	isName := func(path []addrs.Key) int { return strings.Count(strings.ToLower(trace.FormatKeys(path)), "name") }
-	slices.SortStableFunc(paths, func(a, b []addrs.Key) int { return cmp.Or(len(a)-len(b), isName(b)-isName(a)) })
+	order.Sort(paths, func(a, b []addrs.Key) int { return cmp.Or(len(a)-len(b), isName(b)-isName(a)) })
 	return paths
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/syntax"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
@@ -85,7 +86,7 @@ func (e *Explainer) Templates() []*Template {
 	l.static = trace.NewFinder(func(w written) written { return w }, written.reads, written.isTemplate)
 	var renderings []*eval.Instance
 	for _, module := range e.result.Modules() {
-		for _, addr := range slices.SortedFunc(maps.Keys(module.Config.Resources), addrs.Resource.Compare) {
+		for _, addr := range order.Sorted(maps.Keys(module.Config.Resources), addrs.Resource.Compare) {
 			for _, instance := range module.Instances(addr) {
 				if renders(addr.Type) {
 					renderings = append(renderings, instance)

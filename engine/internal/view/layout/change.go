@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/view"
 )
 
@@ -99,6 +100,6 @@ func movedFrom(row view.Row) string {
 // Changes returns the rows to which something happens, the most destructive first.
 func Changes(rows []view.Row) []view.Row {
 	changes := slices.DeleteFunc(slices.Clone(rows), func(row view.Row) bool { return !row.IsChange() })
-	slices.SortStableFunc(changes, func(a, b view.Row) int { return b.Action.Severity() - a.Action.Severity() })
+	order.Sort(changes, func(a, b view.Row) int { return b.Action.Severity() - a.Action.Severity() })
 	return changes
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/view"
 )
 
@@ -52,7 +53,7 @@ func Table(review *view.Review) (rows []TableRow) {
 			rows[start+same].Environments = append(rows[start+same].Environments, row.Environments...)
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b TableRow) int { return b.Rank - a.Rank })
+	order.Sort(rows, func(a, b TableRow) int { return b.Rank - a.Rank })
 	return rows
 }
 
@@ -181,7 +182,7 @@ func sections(review *view.Review, itemsOf func(*view.ReviewedRoot) []Item) (fou
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *shared) int {
+	order.Sort(all, func(a, b *shared) int {
 		return cmp.Or(a.roots[0]-b.roots[0], len(b.roots)-len(a.roots), slices.Compare(a.roots, b.roots))
 	})
 	for i, each := range all {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/base/order"
 )
 
 // maxDepth keeps a rewrite within the stack of a Web Worker. A deeper document is compared as text.
@@ -111,6 +112,6 @@ func policyList(key string, list []any) any {
 	if len(members) == 0 {
 		return nil
 	}
-	slices.SortFunc(members, slices.Compare)
+	order.Sort(members, slices.Compare)
 	return members
 }

@@ -2,9 +2,9 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/offline/pack/equivalence"
 )
 
@@ -79,7 +79,7 @@ func tidied(field string, part any, spell func(string) string) any {
 			part[i] = tidied("element", part[i], spell)
 		}
 		if field == "" || field == "environment" || field == "secrets" {
-			slices.SortStableFunc(part, func(a, b any) int { return cmp.Compare(nameOf(a), nameOf(b)) })
+			order.Sort(part, func(a, b any) int { return cmp.Compare(nameOf(a), nameOf(b)) })
 		}
 	}
 	return part

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -73,9 +74,9 @@ func checksOf(checks []*eval.Check) []check {
 		for _, checked := range c.Instances {
 			out[i].Instances = append(out[i].Instances, checkInstanceOf(c, checked))
 		}
-		slices.SortFunc(out[i].Instances, func(a, b checkInstance) int { return a.Address.compare(b.Address) })
+		order.Sort(out[i].Instances, func(a, b checkInstance) int { return a.Address.compare(b.Address) })
 	}
-	slices.SortFunc(out, func(a, b check) int { return a.Address.compare(b.Address) })
+	order.Sort(out, func(a, b check) int { return a.Address.compare(b.Address) })
 	return out
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/meter"
@@ -107,7 +108,7 @@ func (c configWriter) module(tree *config.Tree) *configModule {
 	for name, o := range tree.Outputs {
 		out.Outputs[name] = configOutput{o.Sensitive, o.Ephemeral, o.Deprecated, c.expressionOf(o.Value), dependenciesOf(o.DependsOn), o.Description}
 	}
-	for _, block := range slices.SortedFunc(maps.Values(tree.Resources), compareBlocks) {
+	for _, block := range order.Sorted(maps.Values(tree.Resources), compareBlocks) {
 		out.Resources = append(out.Resources, c.resource(tree, block))
 	}
 	for name, child := range tree.Children {
@@ -123,8 +124,8 @@ func (c configWriter) module(tree *config.Tree) *configModule {
 }
 
 func compareBlocks(a, b *config.Resource) int {
-	order := []addrs.Mode{addrs.Managed, addrs.Data, addrs.Ephemeral}
-	return cmp.Or(slices.Index(order, a.Addr.Mode)-slices.Index(order, b.Addr.Mode), cmp.Compare(a.Addr.Type+".", b.Addr.Type+"."), cmp.Compare(a.Addr.Name, b.Addr.Name))
+	modes := []addrs.Mode{addrs.Managed, addrs.Data, addrs.Ephemeral}
+	return cmp.Or(slices.Index(modes, a.Addr.Mode)-slices.Index(modes, b.Addr.Mode), cmp.Compare(a.Addr.Type+".", b.Addr.Type+"."), cmp.Compare(a.Addr.Name, b.Addr.Name))
 }
 
 func (c configWriter) resource(tree *config.Tree, block *config.Resource) configResource {

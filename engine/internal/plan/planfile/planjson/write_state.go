@@ -2,9 +2,9 @@ package planjson
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -75,13 +75,13 @@ func (t moduleTree) find(at addrs.ModuleInstance) *module {
 // sortResourcesAsText sorts the resources as in planned_values, where [10] comes before [2].
 func (t moduleTree) sortResourcesAsText() {
 	for _, m := range t {
-		slices.SortFunc(m.Resources, func(a, b *resource) int { return cmp.Compare(a.Address, b.Address) })
+		order.Sort(m.Resources, func(a, b *resource) int { return cmp.Compare(a.Address, b.Address) })
 	}
 }
 
 func (t moduleTree) root() *module {
 	for _, m := range t {
-		slices.SortFunc(m.ChildModules, func(a, b *module) int { return cmp.Compare(a.Address, b.Address) })
+		order.Sort(m.ChildModules, func(a, b *module) int { return cmp.Compare(a.Address, b.Address) })
 	}
 	return t[""]
 }
