@@ -10,11 +10,12 @@ import {
   siteFolder,
   writeAssetsModule,
 } from "./bundles.ts";
-import { projectRoot, run, runPackage, wasmTarget } from "./commands.ts";
+import { projectRoot, runPackage } from "./commands.ts";
 import { writeEmptyMirror } from "./mirror.ts";
+import { buildWasm } from "./wasm.ts";
 
 rmSync(siteFolder, { recursive: true, force: true });
-run("go", ["build", "-trimpath", "-ldflags=-s -w", "-o", join(engineFolder, "planlens.wasm"), "./wasm"], wasmTarget);
+buildWasm(join(engineFolder, "planlens.wasm"));
 cpSync(join(projectRoot, "engine/packs"), join(engineFolder, "packs"), {
   recursive: true,
   filter: (path) => path.endsWith(".bin") || statSync(path).isDirectory(),
