@@ -222,6 +222,8 @@ const (
 
 func impactOf(proposal Proposal) (least, most impact) {
 	switch {
+	case proposal.Action == NoOp && len(proposal.MayReplace) > 0:
+		return unchanged, replaced
 	case proposal.Action == NoOp:
 		return unchanged, unchanged
 	case proposal.Action == DeleteThenCreate:

@@ -162,7 +162,7 @@ type Planned struct {
 	Object
 	// RequiresReplace lists the paths at which a changed value forces replacement.
 	RequiresReplace []cty.Path
-	// MayReplace lists the changed paths for which it is not known whether they do.
+	// MayReplace lists the changed paths for which it is not known whether they do, and write-only ones that may have changed and would.
 	MayReplace []cty.Path
 	// LegacyTypes is set by providers whose answers may stray from the configuration and the plan.
 	LegacyTypes bool

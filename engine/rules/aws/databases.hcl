@@ -220,3 +220,19 @@ rule "a parameter's name in any case" {
     update = [{ parameter = { name = "timezone" } }]
   }
 }
+
+rule "a cluster keeps its serverless capacity when the block is left out" {
+  types    = ["aws_rds_cluster"]
+  releases = ">= 5"
+
+  field {
+    paths = ["serverlessv2_scaling_configuration"]
+    same  = length(to) == 0
+  }
+
+  example {
+    config = { engine = "aurora-postgresql", serverlessv2_scaling_configuration = [{ min_capacity = 1, max_capacity = 8 }] }
+    none   = [{ serverlessv2_scaling_configuration = null }]
+    update = [{ serverlessv2_scaling_configuration = { max_capacity = 4 } }]
+  }
+}

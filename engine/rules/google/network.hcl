@@ -114,3 +114,27 @@ rule "a connector only grows" {
     update  = [{ min_instances = 4 }, { max_instances = 7 }]
   }
 }
+
+# The provider tells a firewall's blocks apart by a hash that overlooks both.
+rule "a protocol's case and the order of ports mean nothing in a firewall" {
+  types = ["google_compute_firewall"]
+
+  field {
+    paths = ["allow", "deny"]
+    same = (
+      toset([for block in from : "${lower(block.protocol)} ${join(",", sort(block.ports))}"]) ==
+      toset([for block in to : "${lower(block.protocol)} ${join(",", sort(block.ports))}"])
+    )
+  }
+
+  example {
+    config = { name = "a", network = "default", source_ranges = ["10.0.0.0/8"], allow = [{ protocol = "tcp", ports = ["80", "443"] }] }
+    none   = [{ allow = [{ protocol = "TCP", ports = ["80", "443"] }] }, { allow = [{ protocol = "tcp", ports = ["443", "80"] }] }]
+    update = [
+      { allow = [{ protocol = "udp", ports = ["80", "443"] }] },
+      { allow = [{ protocol = "tcp", ports = ["80"] }] },
+      { allow = [{ protocol = "tcp" }] },
+      { allow = [{ protocol = "tcp", ports = unknown }] },
+    ]
+  }
+}

@@ -18,3 +18,9 @@ func unlessConditional(field *format.Field, learned format.Effect) format.Effect
 		return format.NotLearned
 	}
 }
+
+// isRemembered reports whether a write-only argument can replace though it has no counter. The provider then compares it with a digest in the object's
+// private data, which only the provider can read.
+func isRemembered(block *format.Block, name string) bool {
+	return block.Fields[name].Conditional && block.Fields[name+"_version"] == nil
+}

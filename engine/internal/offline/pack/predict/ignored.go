@@ -21,8 +21,13 @@ func (w *walk) trustedEffects(at *place, name string, site Site) format.Effects 
 		effects = field.Trusted(effects)
 	}
 	changed := format.Agreed(effects.Of(format.Raise), effects.Of(format.Lower))
-	if effects.Of(format.Obscure) == format.Ignored && (w.isDoubtful(at, name) || changed == format.NotLearned && field.Type != cty.Bool) {
+	switch {
+	case effects.Of(format.Obscure) != format.Ignored:
+	case w.isDoubtful(at, name) || changed == format.NotLearned && field.Type != cty.Bool:
 		return effects.With(format.Obscure, changed)
+	case w.Type.Strict && changed != format.Ignored:
+		// Such a provider puts the stored value in place of the unknown, but still plans an update of objects that hold more than the probe's.
+		return effects.With(format.Obscure, format.Agreed(changed, format.Updates))
 	}
 	return effects
 }

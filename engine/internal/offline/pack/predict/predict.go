@@ -79,7 +79,7 @@ func (c *Change) Plan() provider.Planned {
 	w := &walk{Change: c}
 	members, changed := w.top()
 	if len(changed) == 0 {
-		planned.Value = c.Prior
+		planned.Value, planned.MayReplace = c.Prior, w.mayReplace
 		return planned
 	}
 	if c.Type.Strict {

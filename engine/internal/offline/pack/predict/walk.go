@@ -99,6 +99,9 @@ func (w *walk) field(at *place, name string) (cty.Value, format.Effect) {
 	exception := w.exception(at, name)
 	switch {
 	case field.WriteOnly:
+		if !site.New.IsNull() && isRemembered(at.block, name) {
+			w.blame(at, name, format.NotLearned)
+		}
 		return cty.NullVal(field.ValueType()), format.Ignored
 	case w.updating && field.Volatile && field.Default == nil && isOmitted(field, site.New):
 		effect := format.Ignored
