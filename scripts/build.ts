@@ -3,12 +3,14 @@ import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   bundleClient,
+  bundleCommand,
   bundleEmbed,
   bundlePage,
   bundleServiceWorker,
   engineFolder,
   siteFolder,
   writeAssetsModule,
+  writeDevelopmentEntries,
 } from "./bundles.ts";
 import { projectRoot, runPackage } from "./commands.ts";
 import { writeEmptyMirror } from "./mirror.ts";
@@ -23,6 +25,8 @@ cpSync(join(projectRoot, "engine/packs"), join(engineFolder, "packs"), {
 await bundleClient();
 writeAssetsModule();
 await bundleEmbed();
+await bundleCommand();
+writeDevelopmentEntries();
 runPackage("typescript", ["--project", "web/client"]);
 await bundlePage();
 await bundleServiceWorker();

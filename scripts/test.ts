@@ -41,10 +41,16 @@ const stages: Record<string, () => void | Promise<void>> = {
     installChromium();
     runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "packages", "limits", "tests"]);
   },
+  sites() {
+    installChromium();
+    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "sites"]);
+  },
 };
 
+// The sites take minutes, and run only when they are named.
+const usual = Object.keys(stages).filter((name) => name !== "sites");
 const chosen = process.argv.slice(2);
-for (const name of chosen.length > 0 ? chosen : Object.keys(stages)) {
+for (const name of chosen.length > 0 ? chosen : usual) {
   const stage = stages[name];
   if (!stage) {
     console.error(`There is no stage "${name}". The stages are ${Object.keys(stages).join(", ")}.`);

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { brotliCompressSync, constants } from "node:zlib";
 import { engineFolder } from "../bundles.ts";
+import { measureEmbeds } from "./embeds.ts";
 import { copied, dropState, generated, hasState, type Input, shapes } from "./inputs.ts";
 import { Playground } from "./page.ts";
 import { type Command, peakMemory, time, timeOnce } from "./processes.ts";
@@ -93,6 +94,8 @@ const parts: Record<string, () => Promise<void> | void> = {
       const size = brotliCompressSync(readFileSync(join(engineFolder, "planlens.wasm")), { params }).length / 1e6;
       row("the engine, with brotli", "2.6 MB", judged(`${size.toFixed(2)} MB`, size <= 2.6));
     }),
+
+  embeds: () => measureEmbeds(join(scratch, "embeds")),
 
   memory: () =>
     withPlayground("memory", async (playground) => {

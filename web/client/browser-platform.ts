@@ -8,9 +8,9 @@ function startable(url: URL): string | URL {
   return URL.createObjectURL(new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }));
 }
 
-/** The names to locate are planlens.wasm, browser-worker.js and those in packs/. */
+/** The names to locate are planlens.wasm, the worker's and those in packs/. */
 export function browserPlatform(locate: (name: string) => URL, onProgress?: OnProgress): Platform {
-  const workerUrl = startable(locate("browser-worker.js"));
+  const workerUrl = startable(locate(WORKER_NAME));
 
   async function get(name: string, signal?: AbortSignal): Promise<Response> {
     const url = locate(name);

@@ -1,5 +1,6 @@
+import { Fetcher } from "./fetching.ts";
 import type { Progress, Reply } from "./messages.ts";
-import { Mirror, type ReadMirror } from "./mirror.ts";
+import type { ReadMirror } from "./mirror.ts";
 import type { Calls, Diagnostic } from "./model.ts";
 import type { Platform, Thread } from "./platform.ts";
 
@@ -20,7 +21,8 @@ export class Cancelled extends EngineStopped {}
 
 type Answer = Exclude<Reply, { progress: Progress }>;
 
-const storedShard = (name: string) => `/shards/${name}`;
+/** Whatever takes calls for an engine. */
+export type Caller = Pick<Connection, "call" | "callWithShards">;
 
 /** Calls the engine in a worker, in order, and sends it only the files that changed. */
 export class Connection {
@@ -29,8 +31,7 @@ export class Connection {
   #thread: Thread | undefined;
   #threadHasModule = false;
   #sent: Files = new Map();
-  #shards = new Map<string, Uint8Array>();
-  #mirror: Mirror | undefined;
+  #fetcher: Fetcher;
   #queue: Promise<unknown> = Promise.resolve();
   #cancellation = new AbortController();
   #onReply: (reply: Answer) => void = () => {};
@@ -39,8 +40,7 @@ export class Connection {
 
   /** The worker starts while the engine is compiled. */
   static async open(platform: Platform, readMirror?: ReadMirror): Promise<Connection> {
-    const connection = new Connection(platform);
-    connection.#mirror = readMirror && new Mirror(readMirror);
+    const connection = new Connection(platform, readMirror);
     try {
       connection.#thread = connection.#spawn();
       connection.#module = await platform.compile();
@@ -51,7 +51,8 @@ export class Connection {
     return connection;
   }
 
-  private constructor(platform: Platform) {
+  private constructor(platform: Platform, readMirror?: ReadMirror) {
+    this.#fetcher = new Fetcher(platform.readShard, readMirror);
     this.#platform = platform;
   }
 
@@ -66,24 +67,9 @@ export class Connection {
     params: Calls[M]["params"],
     files: Files,
   ): Promise<Calls[M]["result"]> {
-    return this.#enqueue(async (signal) => {
-      const ask = (fetched: boolean) => {
-        const shards = Object.fromEntries([...this.#shards.keys()].map((name) => [name, storedShard(name)]));
-        return this.#exchange(signal, method, { ...params, shards, fetched, mirror: this.#mirror?.params }, files);
-      };
-      this.#mirror?.forgetFailures();
-      let outcome = await ask(false);
-      // Each round may find more: a module calls further ones, and a unit's dependency comes before the unit.
-      for (let hasFailed = false; outcome.missingFromMirror || outcome.missingShards; outcome = await ask(hasFailed)) {
-        const { missingFromMirror = [], missingShards = [] } = outcome;
-        await Promise.all(missingFromMirror.map((name) => this.#mirror?.fetch(name, signal)));
-        // For a shard that cannot be had, the engine infers and warns.
-        const wanted = missingFromMirror.length > 0 ? [] : missingShards;
-        const fetched = await Promise.allSettled(wanted.map((name) => this.#fetchShard(name, signal)));
-        hasFailed ||= fetched.some(({ status }) => status === "rejected");
-      }
-      return outcome;
-    });
+    return this.#enqueue((signal) =>
+      this.#fetcher.complete((fetching) => this.#exchange(signal, method, { ...params, ...fetching }, files), signal),
+    );
   }
 
   /** Rejects every call that has not been answered. Only ending the worker can stop an evaluation. */
@@ -101,10 +87,6 @@ export class Connection {
     return done;
   }
 
-  async #fetchShard(name: string, signal: AbortSignal): Promise<void> {
-    this.#shards.set(name, await this.#platform.readShard(name, signal));
-  }
-
   async #exchange<M extends keyof Calls>(
     signal: AbortSignal,
     method: M,
@@ -112,8 +94,7 @@ export class Connection {
     files: Files = this.#sent,
   ): Promise<Calls[M]["result"]> {
     signal.throwIfAborted();
-    const wanted = new Map([...files, ...(this.#mirror?.files ?? [])]);
-    for (const [name, bytes] of this.#shards) wanted.set(storedShard(name), bytes);
+    const wanted = this.#fetcher.beside(files);
     const request = {
       module: this.#threadHasModule ? undefined : this.#module,
       stored: [...wanted].filter(([name, bytes]) => this.#sent.get(name) !== bytes),

@@ -6,10 +6,12 @@ export type ReadMirror = (name: string, signal: AbortSignal) => Promise<Uint8Arr
 
 export const indexName = "index.json";
 
-export function mirrorAt(folder: URL): ReadMirror {
+export type Fetch = (url: URL, init?: RequestInit) => Promise<Response>;
+
+export function mirrorAt(folder: URL, get: Fetch = fetch): ReadMirror {
   return async (name, signal) => {
     // A zip's name changes with its content, and the index's does not.
-    const response = await fetch(new URL(name, folder), {
+    const response = await get(new URL(name, folder), {
       signal,
       cache: name === indexName ? "no-cache" : "default",
     }).catch(() => Promise.reject(new Error("the site cannot be reached")));

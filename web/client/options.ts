@@ -108,6 +108,9 @@ const toBytes = (content: Content) =>
     ? new TextEncoder().encode(content.slice(0, refusedLength))
     : new Uint8Array(content.subarray(0, refusedLength));
 
+/** The options of Vue, MobX and the like are proxies, which structuredClone refuses. */
+const copied = <T>(params: T): T => JSON.parse(JSON.stringify(params));
+
 /** Gives "a/b" for "./a/b", "/a/b" and "a\\b". */
 export const cleanPath = (path: string) =>
   path
@@ -144,7 +147,7 @@ export function toReviewCall(options: ReviewOptions): { params: ReviewParams; fi
   const { all, summary, base, cwd, env, features } = options;
   const { files, names } = store(options);
   return {
-    params: structuredClone({ all, summary, base, cwd, env, features, before: names.before, packs: names.packs }),
+    params: copied({ all, summary, base, cwd, env, features, before: names.before, packs: names.packs }),
     files,
   };
 }
@@ -161,5 +164,5 @@ export function toCall(options: PreviewOptions): { params: PlanParams; files: Fi
       typeof source === "string" ? { file: source } : { values: source },
     ),
   };
-  return { params: structuredClone(params), files };
+  return { params: copied(params), files };
 }

@@ -1,6 +1,3 @@
-/** The size of planlens.wasm, which the build fills in. */
-declare const ENGINE_BYTES: number;
-
 /** Is told what share of the engine has arrived, from 0 to 1, in steps of a hundredth. */
 export type OnProgress = (share: number) => void;
 

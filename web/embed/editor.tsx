@@ -3,9 +3,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic } from "../client/model.ts";
 import { mount, showPlace, showText, stateOf } from "../editor/basics.ts";
 import { showDiagnostics } from "../editor/markers.ts";
+import type { Handover, Position } from "./plain-editor.tsx";
 
 interface Props {
-  position: { path: string; line?: number };
+  position: Position;
+  /** Is given only as the editor takes the place of the text area. */
+  handover?: Handover;
   text: string;
   /** Absent while the text has yet to be planned. */
   diagnostics?: Diagnostic[];
@@ -23,7 +26,7 @@ const typingOver = EditorView.domEventHandlers({
 });
 
 /** Edits one file. Give it a key that changes with the file. */
-export function Editor({ position, text, diagnostics, isThisFile, onEdit }: Props) {
+export function Editor({ position, handover, text, diagnostics, isThisFile, onEdit }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const freshState = () => stateOf(position.path, text, typingOver);
@@ -31,6 +34,14 @@ export function Editor({ position, text, diagnostics, isThisFile, onEdit }: Prop
   useLayoutEffect(() => {
     const view = mount(parent.current, freshState(), onEdit);
     editor.current = view;
+    if (handover) {
+      const within = (offset: number) => Math.min(offset, view.state.doc.length);
+      view.dispatch({
+        selection: { anchor: within(handover.anchor), head: within(handover.head) },
+        scrollIntoView: true,
+      });
+      if (handover.hasFocus) view.focus();
+    }
     return () => view.destroy();
   }, []);
   useLayoutEffect(() => {
@@ -40,7 +51,9 @@ export function Editor({ position, text, diagnostics, isThisFile, onEdit }: Prop
     if (editor.current && diagnostics) showDiagnostics(editor.current, diagnostics, isThisFile);
   }, [diagnostics]);
   useLayoutEffect(() => {
-    if (editor.current && position.line) showPlace(editor.current, position.line);
+    // The reader may have typed on since the text area had its caret put there.
+    const isHandedOver = handover?.hasFocus;
+    if (editor.current && position.line && !isHandedOver) showPlace(editor.current, position.line, position.column);
   }, [position]);
 
   return <div class="editor" ref={parent} />;

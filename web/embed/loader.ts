@@ -15,27 +15,49 @@ const styles = `
     border-radius: var(--plan-lens-radius, 8px);
   }`;
 
-// A bundler renames this file, and leaves the playground behind.
-const ownUrl = import.meta.url;
-const playground = /\/embed\.js($|\?)/.test(ownUrl) ? ownUrl.replace(/embed\.js($|\?.*)/, "") : undefined;
+const attributes = [
+  ...["src", "state", "files", "before", "vars", "modules", "mirror", "prepared"],
+  ...["view", "editable", "theme", "playground", "expect-error"],
+];
+const propertyOf = (attribute: string) => attribute.replace("-e", "E");
+
+/** Gives nothing for a value that takes the attribute away. */
+function asAttribute(name: string, value: unknown): string | undefined {
+  if (value === undefined || value === null || value === false) return undefined;
+  if (value === true) return "";
+  if (name === "files" && Array.isArray(value)) return value.join(" ");
+  return typeof value === "object" && (name === "vars" || name === "modules") ? JSON.stringify(value) : String(value);
+}
+
+/** React and Vue set a property in place of an attribute if the element has one, and every element has "before". */
+function reflect(prototype: HTMLElement, name: string): void {
+  Object.defineProperty(prototype, propertyOf(name), {
+    configurable: true,
+    get(this: HTMLElement) {
+      if (name === "editable") return this.hasAttribute(name);
+      return this.getAttribute(name) ?? (name === "before" ? Element.prototype.before : null);
+    },
+    set(this: HTMLElement, value: unknown) {
+      const text = asAttribute(name, value);
+      if (text === undefined) this.removeAttribute(name);
+      else this.setAttribute(name, text);
+    },
+  });
+}
+
+let isBundled = false;
+
+/** For the package's own entry for dev servers, which hand out dist/ file by file and cannot run the playground in it. */
+export function markBundled(): void {
+  isBundled = true;
+}
 
 function define(): void {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(styles);
 
   class PlanLens extends HTMLElement {
-    static observedAttributes = [
-      "src",
-      "state",
-      "files",
-      "before",
-      "vars",
-      "modules",
-      "view",
-      "editable",
-      "theme",
-      "playground",
-    ];
+    static observedAttributes = attributes;
 
     #slot = document.createElement("slot");
     #frame = Object.assign(document.createElement("div"), { className: "frame" });
@@ -49,6 +71,12 @@ function define(): void {
       const shadow = this.attachShadow({ mode: "open" });
       shadow.adoptedStyleSheets = [sheet];
       shadow.append(this.#slot, this.#frame);
+      // What was set before this script ran hides the property of the same name.
+      for (const name of attributes.map(propertyOf).filter((name) => Object.hasOwn(this, name))) {
+        const value = Reflect.get(this, name);
+        Reflect.deleteProperty(this, name);
+        Reflect.set(this, name, value);
+      }
     }
 
     connectedCallback(): void {
@@ -69,15 +97,18 @@ function define(): void {
       try {
         const { start } = await import("./start.tsx");
         if (!this.isConnected) return;
-        this.#running ??= start({ host: this, slot: this.#slot, frame: this.#frame, playground });
+        this.#running ??= start({ host: this, slot: this.#slot, frame: this.#frame, isBundled });
         this.#running.resume();
       } catch (error) {
         const diagnostic = { severity: "error", summary: "planlens could not be loaded", detail: String(error) };
-        this.#frame.textContent = `${diagnostic.summary}.`;
+        const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
+        retry.onclick = () => this.#start();
+        this.#frame.replaceChildren(`${diagnostic.summary}. `, retry);
         this.dispatchEvent(new CustomEvent("error", { detail: { diagnostics: [diagnostic] } }));
       }
     }
   }
+  for (const name of attributes) reflect(PlanLens.prototype, name);
   customElements.define("plan-lens", PlanLens);
 }
 

@@ -1,70 +1,74 @@
-import { batch, signal } from "@preact/signals";
-import { EngineStopped } from "../client/connection.ts";
-import type { Diagnostic, Outcome } from "../client/model.ts";
-import { join } from "../project/paths.ts";
-import { type Project, planParamsOf, withFile, withSettings } from "../project/project.ts";
+import { batch, computed, signal } from "@preact/signals";
+import { EngineStopped, type Files } from "../client/connection.ts";
+import type { Diagnostic } from "../client/model.ts";
+import type { Planned } from "../project/whole.ts";
 import { type PlanSource, sourceOfWhole } from "../view/source.ts";
-import { blocksOf } from "./code-blocks.ts";
-import { takeTurn } from "./shared-engine.ts";
-import { load, type Sources } from "./sources.ts";
+import { mirrorIn } from "./caller.ts";
+import { type Example, exampleOf, planExample } from "./example.ts";
+import { type Inputs, InvalidEmbed, inputsOf } from "./inputs.ts";
+import type { Places } from "./places.ts";
+import { fetchPrepared, type Prepared, preparedName } from "./prepared.ts";
+import { engineFor, fetcherFor, forgetFailures } from "./shared-engine.ts";
+import { fetchSources, type Sources, type Survey, surveyOf } from "./sources.ts";
 
-function objectIn(host: HTMLElement, attribute: string): Record<string, string> {
-  try {
-    // Any JSON value is also an expression, which is how -var reads all but strings.
-    const values = Object.entries(JSON.parse(host.getAttribute(attribute) ?? "{}"));
-    return Object.fromEntries(
-      values.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]),
-    );
-  } catch {
-    throw new Error(`The attribute "${attribute}" must be a JSON object, such as {"name": "value"}.`);
-  }
+interface Answer {
+  diagnostics: Diagnostic[];
+  isGood: boolean;
+  /** Whether the fault may lie with the network or the worker. */
+  canRetry: boolean;
+  of?: Example;
 }
 
-function withAttributes(project: Project, host: HTMLElement): Project {
-  const { root, base, vars, modules } = project.settings;
-  const before = host.getAttribute("before");
-  return withSettings(project, {
-    vars: { ...vars, ...objectIn(host, "vars") },
-    modules: { ...modules, ...objectIn(host, "modules") },
-    base: before ? join(root, before) || "." : base,
-  });
-}
+/** A plan that comes within this many milliseconds replaces the last without a flicker. */
+const unnoticed = 200;
+
+const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** One embed's files and plan. */
 export class Model {
-  /** As the page gives it, and with the reader's edits. */
-  readonly original = signal<Project>();
-  readonly project = signal<Project>();
-  /** The latest answer, the project that it is about, and that project with the element's attributes. */
-  readonly latest = signal<{ diagnostics: Diagnostic[]; isGood: boolean; of?: Project; planned?: Project }>();
+  /** As the page gives it. */
+  readonly #original = signal<Example>();
+  readonly edits = signal<Files>(new Map());
+  readonly example = computed(() => {
+    const original = this.#original.value;
+    if (!original) return undefined;
+    const files = new Map([...original.project.files, ...this.edits.value]);
+    return { ...original, project: { ...original.project, files } };
+  });
+  readonly latest = signal<Answer>();
   readonly lastGood = signal<PlanSource>();
+  /** Whether the latest answer is about other files or attributes, and the next is slow to come. */
+  readonly isOutdated = signal(false);
 
   #host: HTMLElement;
-  #sources = "";
-  #options = "";
+  #places: () => Places;
+  #inputs: Inputs | undefined;
+  /** What follows from the element's files. */
+  #found: { sources?: Sources; survey?: Survey } = {};
+  /** What follows from its options too. */
+  #derived: { example?: Example; prepared?: Promise<Prepared | undefined> } = {};
   #attempt = new AbortController();
+  #outdating: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(host: HTMLElement) {
+  constructor(host: HTMLElement, places: () => Places) {
     this.#host = host;
+    this.#places = places;
   }
 
   /** Reads the element again. Edits are kept unless its files have changed. */
   follow(): void {
-    const attribute = (name: string) => this.#host.getAttribute(name);
-    const blocks = blocksOf(this.#host).map(({ path, text }) => ({ path, text }));
-    const sources: Sources = { src: attribute("src"), state: attribute("state"), blocks };
-    const options = JSON.stringify(["vars", "modules", "before"].map(attribute));
-    const [isSameSource, isSameOptions] = [JSON.stringify(sources) === this.#sources, options === this.#options];
-    if (isSameSource && isSameOptions && !this.#attempt.signal.aborted) return;
-    [this.#sources, this.#options] = [JSON.stringify(sources), options];
-    if (!isSameSource) this.original.value = this.project.value = this.latest.value = this.lastGood.value = undefined;
-
-    void this.#run(async (signal) => {
-      if (this.project.value) return this.project.value;
-      const loaded = await load(sources);
-      if (!signal.aborted) this.original.value = this.project.value = loaded;
-      return loaded;
-    });
+    const [earlier, inputs] = [this.#inputs, inputsOf(this.#host)];
+    if (isSame(earlier, inputs) && !this.#attempt.signal.aborted) return;
+    this.#inputs = inputs;
+    if (!isSame(earlier, inputs)) this.#derived = {};
+    if (!isSame(earlier?.files, inputs.files)) {
+      this.#found = {};
+      batch(() => {
+        this.edits.value = new Map();
+        this.#original.value = this.latest.value = this.lastGood.value = undefined;
+      });
+    }
+    void this.#plan();
   }
 
   pause(): void {
@@ -72,38 +76,72 @@ export class Model {
   }
 
   write(path: string, bytes: Uint8Array): void {
-    if (this.project.value) this.#change(withFile(this.project.value, path, bytes));
+    this.edits.value = new Map(this.edits.value).set(path, bytes);
+    void this.#plan();
   }
 
   reset(): void {
-    if (this.original.value) this.#change(this.original.value);
+    this.edits.value = new Map();
+    void this.#plan();
   }
 
-  #change(project: Project): void {
-    this.project.value = project;
-    void this.#run(async () => project);
+  retry(): void {
+    forgetFailures();
+    this.#derived.prepared = this.latest.value = undefined;
+    void this.#plan();
   }
 
-  async #run(getProject: (signal: AbortSignal) => Promise<Project>): Promise<void> {
+  async #plan(): Promise<void> {
     this.#attempt.abort();
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
+    // Further keys do not start the wait again.
+    this.#outdating ??= setTimeout(() => {
+      this.isOutdated.value = true;
+    }, unnoticed);
     try {
-      const of = await getProject(signal);
-      const planned = withAttributes(of, this.#host);
-      const outcome = await takeTurn(signal, (engine) =>
-        engine.callWithShards("whole", planParamsOf(planned), of.files),
-      );
-      if (!signal.aborted) this.#show(outcome, of, planned);
+      if (this.#inputs) await this.#answer(this.#inputs, signal);
     } catch (error) {
+      if (signal.aborted) return;
+      if (!this.#derived.example) this.#original.value = undefined;
       const other = { severity: "error", summary: "No plan", detail: (error as Error).message };
-      if (!signal.aborted) this.#show({ diagnostics: [error instanceof EngineStopped ? error.diagnostic : other] });
+      const diagnostics = [error instanceof EngineStopped ? error.diagnostic : other];
+      this.#show({ diagnostics }, !(error instanceof InvalidEmbed));
     }
   }
 
-  #show({ whole, diagnostics = [] }: Outcome, of?: Project, planned?: Project): void {
+  async #answer(inputs: Inputs, signal: AbortSignal): Promise<void> {
+    const [found, derived, places] = [this.#found, this.#derived, this.#places()];
+    const fetcher = fetcherFor(places.mirror);
+    const engine = engineFor(fetcher, signal);
+    found.sources ??= await fetchSources(inputs.files, { url: document.baseURI, fetch });
+    signal.throwIfAborted();
+    const { sources } = found;
+    const prepared = () => {
+      const name = preparedName(inputs, sources);
+      derived.prepared ??= name ? fetchPrepared(new URL(name, places.prepared), mirrorIn(places.mirror)) : undefined;
+      return derived.prepared;
+    };
+    // Code blocks alone can be edited before anything has arrived.
+    found.survey ??= (inputs.files.src && (await prepared())?.survey) || (await surveyOf(sources, engine));
+    signal.throwIfAborted();
+    derived.example ??= exampleOf(inputs, sources, found.survey);
+    this.#original.value = derived.example;
+
+    const of = this.example.value ?? derived.example;
+    const ready = this.edits.value.size === 0 ? await prepared() : undefined;
+    signal.throwIfAborted();
+    const planned = ready ?? (await planExample(engine, of));
+    signal.throwIfAborted();
+    this.#show(planned, !ready && fetcher.hasFailed && planned.diagnostics.length > 0, of);
+  }
+
+  #show({ whole, diagnostics }: Planned, canRetry: boolean, of?: Example): void {
+    clearTimeout(this.#outdating);
+    this.#outdating = undefined;
     batch(() => {
-      this.latest.value = { diagnostics, isGood: whole !== undefined, of, planned };
+      this.isOutdated.value = false;
+      this.latest.value = { diagnostics, isGood: whole !== undefined, canRetry, of };
       if (whole) this.lastGood.value = sourceOfWhole(whole);
     });
     this.#host.dispatchEvent(

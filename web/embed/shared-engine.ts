@@ -1,65 +1,72 @@
-// All the embeds of a page take turns on one worker.
-import { locate } from "bundled-assets";
+// The one engine of a page's embeds. It is downloaded when the first of them needs it.
+import { signal } from "@preact/signals";
 import { browserPlatform } from "../client/browser-platform.ts";
-import { Connection } from "../client/connection.ts";
-import { mirrorAt } from "../client/mirror.ts";
+import { type Caller, Connection } from "../client/connection.ts";
+import { Fetcher } from "../client/fetching.ts";
+import type { Platform } from "../client/platform.ts";
+import { callerWith, mirrorIn } from "./caller.ts";
+import { takeTurn } from "./turns.ts";
 
-/** A plan that takes longer lets those go first that have yet to have a turn. */
-const turnSeconds = 3;
-const mostSeconds = 30;
+/** The share of the engine that has arrived, for as long as it is being loaded. */
+export const download = signal<number>();
 
-interface Job {
-  signal: AbortSignal;
-  work(connection: Connection): Promise<void>;
-  fail(error: unknown): void;
-  hasHadTurn: boolean;
-}
-
-const waiting = new Set<Job>();
-let opening: Promise<Connection> | undefined;
-let isWorking = false;
-
-/** The work may be stopped and started again. Once the signal is aborted, nobody waits for the answer. */
-export function takeTurn<T>(signal: AbortSignal, work: (connection: Connection) => Promise<T>): Promise<T> {
-  return new Promise((resolve, fail) => {
-    waiting.add({ signal, work: (connection) => work(connection).then(resolve), fail, hasHadTurn: false });
-    if (!isWorking) void workThrough();
-  });
-}
-
-const nextNewcomer = () => [...waiting].find((job) => !job.hasHadTurn && !job.signal.aborted);
-
-async function workThrough(): Promise<void> {
-  isWorking = true;
-  for (let [first] = waiting; first; [first] = waiting) {
-    const job = nextNewcomer() ?? first;
-    waiting.delete(job);
-    if (!job.signal.aborted) await run(job).catch(job.fail);
-  }
-  isWorking = false;
-}
-
-async function run(job: Job): Promise<void> {
-  opening ??= Connection.open(browserPlatform(locate), mirrorAt(new URL("../modules/", locate("planlens.wasm"))));
-  const connection = await opening.catch((error) => {
-    opening = undefined;
-    throw error;
-  });
-  let seconds = 0;
-  let isStopped = false;
-  const clock = setInterval(() => {
-    seconds++;
-    isStopped =
-      job.signal.aborted || seconds >= mostSeconds || (seconds >= turnSeconds && nextNewcomer() !== undefined);
-    if (isStopped) connection.cancel();
-  }, 1000);
+async function open(): Promise<{ connection: Connection; platform: Platform }> {
+  const show = (share?: number) => {
+    download.value = share;
+  };
+  let isOver = false;
   try {
-    await job.work(connection);
+    show(0);
+    const { locate } = await import("bundled-assets");
+    const platform = browserPlatform(locate, (share) => isOver || show(share));
+    return { connection: await Connection.open(platform), platform };
   } catch (error) {
-    if (!isStopped) throw error;
-    if (seconds >= mostSeconds) throw new Error(`It was stopped after ${mostSeconds} seconds.`);
-    waiting.add({ ...job, hasHadTurn: true });
+    opening = undefined;
+    throw new Error(`The engine could not be loaded: ${(error as Error).message}.`);
   } finally {
-    clearInterval(clock);
+    isOver = true;
+    show(undefined);
   }
+}
+
+let opening: ReturnType<typeof open> | undefined;
+
+function connect(): ReturnType<typeof open> {
+  opening ??= open();
+  return opening;
+}
+
+/** The first call reports a failure. */
+export function preload(): void {
+  connect().catch(() => {});
+}
+
+/** A shard or a module that takes longer counts as failed. */
+const inTime = () => AbortSignal.timeout(60_000);
+
+/** By the mirror's URL. */
+const fetchers = new Map<string, Fetcher>();
+
+export function fetcherFor(mirror?: URL): Fetcher {
+  const fetcher =
+    fetchers.get(String(mirror)) ??
+    new Fetcher(
+      async (name) => (await connect()).platform.readShard(name, inTime()),
+      (name) => mirrorIn(mirror)(name, inTime()),
+    );
+  fetchers.set(String(mirror), fetcher);
+  return fetcher;
+}
+
+/** Has the next plan ask at once for what could not be had. */
+export function forgetFailures(): void {
+  for (const [mirror, fetcher] of fetchers) if (fetcher.hasFailed) fetchers.delete(mirror);
+}
+
+/** Takes calls until the signal is aborted. */
+export function engineFor(fetcher: Fetcher, signal: AbortSignal): Caller {
+  return callerWith(fetcher, async (method, params, files) => {
+    const { connection } = await connect();
+    return takeTurn(connection, signal, () => connection.call(method, params, files));
+  });
 }

@@ -1,21 +1,39 @@
-// Gathers an embed's project from its src, its state and its code blocks.
-import type { Files } from "../client/connection.ts";
+// Fetches what an embed's src and state name, and has the engine tell what is among it.
+import type { Caller, Files } from "../client/connection.ts";
+import type { Fetch } from "../client/mirror.ts";
+import type { FileKind } from "../client/model.ts";
 import { filesOfFragment, isSharedFragment, isZip, manifestName, readManifest, unzip } from "../project/archive.ts";
 import { limiter, unwrap } from "../project/intake.ts";
 import { join } from "../project/paths.ts";
-import { firstRootOf, newProject, type Project, withoutFiles, withSettings } from "../project/project.ts";
+import {
+  firstRootOf,
+  inspectableIn,
+  isConfiguration,
+  newProject,
+  type Project,
+  withoutFiles,
+  withSettings,
+} from "../project/project.ts";
+import type { Inputs } from "./inputs.ts";
 
-/** All that a project depends on, as plain data that can be compared. */
 export interface Sources {
-  src: string | null;
-  state: string | null;
-  blocks: { path: string; text: string }[];
+  project: Project;
+  /** Whether src names its root module. */
+  hasRoot: boolean;
+  state?: Uint8Array;
 }
 
-async function get(url: URL): Promise<Uint8Array> {
+/** The page that an embed is on, and how to fetch from there. */
+export interface Page {
+  url: string;
+  fetch: Fetch;
+}
+
+async function get(url: URL, { fetch }: Page): Promise<Uint8Array> {
   const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok) throw new Error(`${url} could not be fetched${response ? ` (${response.status})` : ""}.`);
-  return new Uint8Array(await response.arrayBuffer());
+  const body = response?.ok && (await response.arrayBuffer().catch(() => undefined));
+  if (body) return new Uint8Array(body);
+  throw new Error(`${url} could not be fetched${response?.ok === false ? ` (${response.status})` : ""}.`);
 }
 
 function listedIn(bytes: Uint8Array, url: URL): { files: string[]; root?: string } {
@@ -27,41 +45,57 @@ function listedIn(bytes: Uint8Array, url: URL): { files: string[]; root?: string
   }
 }
 
-function projectOfZip(wrapped: Files): Project {
+function ofZip(wrapped: Files): Sources {
   const { folder = "example", files } = unwrap(wrapped);
   const manifest = files.get(manifestName);
-  const project = withoutFiles(newProject(folder, files), (path) => path === manifestName);
-  return withSettings(project, manifest ? readManifest(manifest).settings : { root: firstRootOf(files) ?? "" });
+  const project = newProject(folder, files, manifest && readManifest(manifest));
+  return { project: withoutFiles(project, (path) => path === manifestName), hasRoot: manifest !== undefined };
 }
 
-async function projectAt(src: string): Promise<Project> {
-  if (isSharedFragment(src)) return projectOfZip(filesOfFragment(src));
-  const url = new URL(src, document.baseURI);
-  const bytes = await get(url);
-  if (isZip(bytes)) return projectOfZip(unzip(bytes, src));
+async function ofSrc(src: string, page: Page): Promise<Sources> {
+  if (!src) return { project: newProject("example", new Map()), hasRoot: true };
+  if (isSharedFragment(src)) return ofZip(filesOfFragment(src));
+  const url = new URL(src, page.url);
+  const bytes = await get(url, page);
+  if (isZip(bytes)) return ofZip(unzip(bytes, src));
 
   const { files: paths, root } = listedIn(bytes, url);
   const count = limiter(src);
   async function fetchFile(path: string): Promise<[string, Uint8Array]> {
-    const content = await get(new URL(path.split("/").map(encodeURIComponent).join("/"), url));
+    const content = await get(new URL(path.split("/").map(encodeURIComponent).join("/"), url), page);
     count(content.length);
     return [path, content];
   }
   const files = new Map(await Promise.all(paths.map(fetchFile)));
   const name = decodeURIComponent(url.pathname.split("/").at(-2) || "example");
-  return withSettings(newProject(name, files), { root: root ?? firstRootOf(files) ?? "" });
+  return { project: withSettings(newProject(name, files), { root: root ?? "" }), hasRoot: root !== undefined };
 }
 
-/** Code blocks and the state go in the root module, over what src holds. */
-export async function load({ src, state, blocks }: Sources): Promise<Project> {
-  const [project, stateBytes] = await Promise.all([
-    src ? projectAt(src) : newProject("example", new Map()),
-    state ? get(new URL(state, document.baseURI)) : undefined,
+export async function fetchSources({ src, state }: Inputs["files"], page: Page): Promise<Sources> {
+  const [sources, bytes] = await Promise.all([
+    ofSrc(src, page),
+    state ? get(new URL(state, page.url), page) : undefined,
   ]);
-  const inRoot = (path: string) => join(project.settings.root, path);
-  const files = new Map(project.files);
-  for (const { path, text } of blocks) files.set(inRoot(path), new TextEncoder().encode(text));
-  if (!stateBytes) return { ...project, files };
-  files.set(inRoot("terraform.tfstate"), stateBytes);
-  return withSettings({ ...project, files }, { state: inRoot("terraform.tfstate") });
+  return { ...sources, state: bytes };
+}
+
+/** What only the engine can tell of the files in src. */
+export interface Survey {
+  root: string;
+  kinds: Record<string, FileKind>;
+  /** The plan or state that is shown in place of a preview. */
+  inspected?: string;
+}
+
+/** Needs no engine for configuration files whose root module is named. */
+export async function surveyOf({ project, hasRoot }: Sources, engine: Caller): Promise<Survey> {
+  const { files, settings, inspected } = project;
+  const others = [...files.keys()].filter((path) => !isConfiguration(path));
+  const kinds = others.length > 0 ? await engine.call("sniff", { files: others }, files) : {};
+  if (hasRoot) return { root: settings.root, kinds, inspected };
+  const roots = (await engine.call("roots", {}, files)).map((found) => found.root);
+  const root = firstRootOf(files, roots);
+  if (root !== undefined) return { root, kinds };
+  // A CI artifact is a zip with a plan and no configuration.
+  return { root: "", kinds, inspected: inspectableIn({ files, kinds: new Map(Object.entries(kinds)) })[0] };
 }

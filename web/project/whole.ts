@@ -1,7 +1,7 @@
 // A plan's whole view, as the HTML report holds it. It is plain data with secrets masked, so a build can work it out
 // ahead of time and publish it, and sourceOfWhole can show it with no engine.
-import type { Connection } from "../client/connection.ts";
-import type { Diagnostic, Whole } from "../client/model.ts";
+import type { Caller } from "../client/connection.ts";
+import type { Diagnostic, VariableSource, Whole } from "../client/model.ts";
 import { type Project, planParamsOf } from "./project.ts";
 
 export interface Planned {
@@ -10,7 +10,10 @@ export interface Planned {
   diagnostics: Diagnostic[];
 }
 
-export async function planWhole(engine: Connection, project: Project): Promise<Planned> {
-  const { whole, diagnostics = [] } = await engine.callWithShards("whole", planParamsOf(project), project.files);
+/** The variables win over those of the project's settings. */
+export async function planWhole(engine: Caller, project: Project, variables?: VariableSource[]): Promise<Planned> {
+  const { whole, diagnostics = [] } = await (project.inspected
+    ? engine.callWithShards("inspect", { file: project.inspected, isWhole: true }, project.files)
+    : engine.callWithShards("whole", { ...planParamsOf(project), variables }, project.files));
   return { whole, diagnostics };
 }

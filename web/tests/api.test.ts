@@ -73,6 +73,15 @@ test("takes a state, targets, excludes, replace and a mode", async () => {
   expect(results.map(actionsOf)).toEqual(cases.map(([, actions]) => actions));
 });
 
+test("takes options that are reactive proxies", async () => {
+  const reactive = (value) =>
+    value && typeof value === "object" ? new Proxy(value, { get: (target, key) => reactive(target[key]) }) : value;
+  const files = { "main.tf": 'variable "v" {}\noutput "o" { value = var.v }' };
+  const options = { files, vars: { v: { list: [1] } }, targets: [], env: { A: "a" } };
+  expect(outputOf(await engine.preview(reactive(options)))).toEqual({ list: [1] });
+  expect((await engine.review(reactive({ files, before: {}, env: { A: "a" } }))).review.roots).toHaveLength(1);
+});
+
 test("one preview's files do not reach the next", async () => {
   await engine.preview({ files: { "a.tf": 'resource "terraform_data" "a" {}' } });
   const result = await engine.preview({ files: { "b.tf": 'resource "terraform_data" "b" {}' } });

@@ -1,50 +1,12 @@
-// Embeds on a page of another origin, under the policy that the manual states.
+// What an embed shows, as the manual describes it.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { strToU8, zipSync } from "fflate";
+import { embedOf, fenced, fetched, replaceText, runaway, test } from "./embedding.ts";
 import { largePlan, visitEachTab } from "./large-plan.ts";
-import { test as base, stateWith } from "./playground.ts";
-import { serveSite } from "./site.ts";
-
-const manual = readFileSync(new URL("../../docs/embedding.md", import.meta.url), "utf8");
-const fenced = (language) => manual.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s"))[1];
-
-const test = base.extend({
-  host: async ({ page, site }, use) => {
-    const docs = await serveSite();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
-    const policy = fenced("text")
-      .trim()
-      .replaceAll("HOST", new URL(site.url).origin)
-      .replace("connect-src", "connect-src 'self'");
-    await use(async (body, files = {}) => {
-      docs.pages = {
-        ...files,
-        "site.css": `${fenced("css")} .dark { color: oklch(95% 0 0); background: black } .far { margin-top: 5000px }`,
-        "page.html": `<!doctype html><html lang="en"><title>Docs</title><meta charset="utf-8">
-          <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'self'; frame-src *; ${policy}">
-          <link rel="stylesheet" href="site.css"><script type="module" src="${site.url}embed.js"></script>
-          <main><h1>Docs</h1>${body.replace(/<script.*<\/script>/, "")}<p id="after">After</p></main>`,
-      };
-      await page.goto(`${docs.url}page.html`);
-      return page.locator("plan-lens").first();
-    });
-    docs.close();
-    expect(faults).toEqual([]);
-  },
-});
-
-const embedOf = (text, attributes = "") => `<plan-lens ${attributes}><pre>${text}</pre></plan-lens>`;
-const fetched = (site, part) => site.requests.some(({ path }) => path.includes(part));
-
-async function replaceText(embed, text) {
-  await embed.getByRole("textbox").press("ControlOrMeta+a");
-  await embed.page().keyboard.insertText(text);
-}
+import { stateWith } from "./playground.ts";
 
 test("the loader is under 10 kB gzipped, and the engine waits until an embed is near", async ({ host, site }) => {
   expect(gzipSync(readFileSync(new URL("../../dist/embed.js", import.meta.url))).length).toBeLessThan(10_000);
@@ -198,8 +160,6 @@ test("it follows the host's dark mode, and survives being removed, added and ref
 });
 
 test("twenty embeds share one worker, and a runaway does not hold up the others", async ({ host, page }) => {
-  const runaway =
-    'output "slow" { value = [for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : sha256(c)])])] }';
   await page.setViewportSize({ width: 600, height: 10_000 });
   const others = Array.from({ length: 19 }, (_, index) => embedOf(`output "o${index}" { value = ${index} }`));
   await host(embedOf(runaway) + others.join(""));

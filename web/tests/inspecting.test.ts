@@ -3,11 +3,11 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gunzipSync, gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { zipSync } from "fflate";
 import { projectRoot } from "../../scripts/commands.ts";
 import { largePlan, visitEachTab } from "./large-plan.ts";
+import { ownPack } from "./own-pack.ts";
 import { expect, test } from "./playground.ts";
 
 const recorded = join(projectRoot, "engine/internal/plan/planfile/testdata/recorded");
@@ -42,23 +42,10 @@ test("a plan in a CI artifact is inspected, and is not stored", async ({ app }) 
 });
 
 test("a dropped pack answers for its provider", async ({ app }) => {
-  const packs = join(projectRoot, "engine/packs");
-  const folder = join(
-    packs,
-    readdirSync(packs).find((name) => name.startsWith("time-")),
-  );
-  const [head, shard] = ["head.bin", "000.bin"].map((name) => JSON.parse(gunzipSync(readFileSync(join(folder, name)))));
-  const pack = { ...head, keys: undefined, types: shard.types, provider: "acme/time", release: "9.9.9" };
-
   await app.visit();
-  await app.pickFolder("shop", {
-    "main.tf": `terraform {
-        required_providers { time = { source = "acme/time" } }
-      }
-      resource "time_static" "a" {}`,
-  });
+  await app.pickFolder("shop", { "main.tf": ownPack.main });
   await expect(app.entry("time_static.a").locator(".grade")).toHaveText("inferred");
-  await app.pickFiles({ "any-name": gzipSync(JSON.stringify(pack)) });
+  await app.pickFiles({ "any-name": ownPack.pack() });
   await expect(app.entry("time_static.a").locator(".grade")).toContainText("9.9.9");
 });
 

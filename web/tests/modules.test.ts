@@ -1,27 +1,10 @@
 // Remote modules in the page, the embed and createEngine: from a site's mirror, and from the user.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { strToU8, zipSync } from "fflate";
 import { createEngine } from "planlens";
 import { mirrorLicences } from "../../scripts/mirror.ts";
+import { mirrorOf, zipOf } from "./mirrors.ts";
 import { expect, test } from "./playground.ts";
-
-const zipOf = (files) =>
-  Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)]))));
-
-/** Gives the files of a mirror that holds packages, which are by "SOURCE VERSION". */
-function mirrorOf(packages) {
-  const [files, modules] = [{}, {}];
-  for (const [name, content] of Object.entries(packages)) {
-    const [source, version] = name.split(" ");
-    const [file, zip] = [`${source.split("/")[1]}-${version}.zip`, zipOf(content)];
-    files[`modules/${file}`] = zip;
-    modules[source] ??= { packages: {} };
-    modules[source].packages[version] = { file, sha256: createHash("sha256").update(zip).digest("hex") };
-  }
-  return { ...files, "modules/index.json": JSON.stringify({ version: 1, modules }) };
-}
 
 const net = (version) => ({
   "main.tf": `module "queue" { source = "acme/queue/any" }

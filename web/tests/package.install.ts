@@ -1,37 +1,18 @@
 // Installs the package as users do, in empty folders outside the checkout.
 import { execSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
+import { filesBelow } from "../../scripts/binary.ts";
 import { projectRoot } from "../../scripts/commands.ts";
+import { packOnce, run, withDevServer, writeFiles } from "./installing.ts";
 import { serveSite } from "./site.ts";
 
-// Settings that npm passes to its scripts would point the inner npm at this checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|config_(local_)?prefix)|^FORCE_COLOR/i.test(name)),
-);
-const run = (command, cwd) => execSync(command, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
-
-let scratch;
-let tarball;
-test.describe.configure({ mode: "default" });
-test.beforeAll(() => {
-  scratch = mkdtempSync(join(tmpdir(), "planlens-"));
-  tarball = join(
-    scratch,
-    run(`npm pack --silent --ignore-scripts --pack-destination "${scratch}"`, projectRoot).trim(),
-  );
-});
-test.afterAll(() => rmSync(scratch, { recursive: true }));
+const packed = packOnce();
 
 function install(name, packages, files) {
-  const folder = join(scratch, name);
-  for (const [path, text] of Object.entries({ "package.json": '{"type": "module"}', ...files })) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
+  const folder = join(packed.scratch, name);
+  writeFiles(folder, { "package.json": '{"type": "module"}', ...files });
   run(`npm install --no-audit --no-fund ${packages.map((one) => `"${one}"`).join(" ")}`, folder);
   return folder;
 }
@@ -42,7 +23,7 @@ const preview = `import { createEngine } from "planlens";
   console.log(view?.rows?.[0]?.action, view?.rows?.[0]?.grade);`;
 
 test("the tarball needs no Go, previews from Node, and has types", () => {
-  const folder = install("tarball", [tarball], {
+  const folder = install("tarball", [packed.tarball], {
     "preview.js": preview,
     "typed.ts": `${preview}\n// @ts-expect-error\nengine.preview({ files: {}, mode: "other" });`,
   });
@@ -64,55 +45,36 @@ test("a git URL builds itself, and previews from Node", () => {
   expect(run("node preview.js", folder)).toBe("create predicted\n");
 });
 
+const embedding = `import "planlens/embed.js";
+  document.body.insertAdjacentHTML("beforeend", '<plan-lens><pre>output "embedded" { value = 1 }</pre></plan-lens>');
+  ${preview}`;
+
+async function expectPlans(page, url) {
+  const printed = page.waitForEvent("console", (message) => message.type() === "log");
+  await page.goto(url);
+  expect((await printed).text()).toBe("create predicted");
+  await expect(page.locator("plan-lens .entry")).toContainText("embedded");
+  // The playground is not among what a bundler serves.
+  await expect(page.getByText("Open in playground")).toHaveCount(0);
+}
+
 const bundlers = {
   vite: [["vite@8"], "vite build --base ./", { "index.html": '<script type="module" src="./preview.js"></script>' }],
   webpack: [
     ["webpack@5", "webpack-cli@6"],
     "webpack --mode production ./preview.js",
-    { "dist/index.html": '<script src="main.js"></script>' },
+    { "dist/index.html": '<script defer src="main.js"></script>' },
   ],
 };
 for (const [name, [packages, command, files]] of Object.entries(bundlers)) {
-  test(`createEngine works in a build of ${name}`, async ({ page }) => {
-    const folder = install(name, [tarball, ...packages], { "preview.js": preview, ...files });
+  test(`createEngine and the embed work with ${name}, which publishes no path of this machine`, async ({ page }) => {
+    const folder = install(name, [packed.tarball, ...packages], { "preview.js": embedding, ...files });
     run(`npx ${command}`, folder);
+    const built = Object.entries(filesBelow(join(folder, "dist")));
+    expect(built.filter(([, bytes]) => bytes.includes(basename(packed.scratch))).map(([path]) => path)).toEqual([]);
     const site = await serveSite(pathToFileURL(join(folder, "dist/")));
-    const printed = page.waitForEvent("console", (message) => message.type() === "log");
-    await page.goto(site.url);
-    expect((await printed).text()).toBe("create predicted");
+    await expectPlans(page, site.url);
     site.close();
+    if (name === "vite") await withDevServer("vite", folder, "/", (url) => expectPlans(page, url));
   });
 }
-
-test("a VitePress site shows live plans across client-side navigation", async ({ page }) => {
-  const manual = readFileSync(join(projectRoot, "docs/embedding.md"), "utf8");
-  const [config, theme] = [...manual.matchAll(/```js\n(.*?)```/gs)].map((match) => match[1]);
-  const pageOf = (link, code) =>
-    `[Next](./${link})\n\n<plan-lens editable>\n\n\`\`\`hcl:line-numbers\n${code}\n\`\`\`\n\n</plan-lens>\n`;
-  const folder = install("vitepress", [tarball, "vitepress@1"], {
-    ".vitepress/config.js": config,
-    ".vitepress/theme/index.js": theme,
-    "index.md": pageOf("second", 'resource "tls_private_key" "first" {\n  algorithm = "RSA"\n}'),
-    "second.md": pageOf("index", 'output "second" {\n  value = "${upper("b")}!"\n}'),
-  });
-  run("npx vitepress build --base /some/sub-path/", folder);
-  const site = await serveSite(pathToFileURL(join(folder, ".vitepress/dist/")));
-
-  await page.goto(site.url);
-  const entry = page.locator("plan-lens .entry");
-  await expect(entry).toContainText(/tls_private_key.first will be created.*predicted/);
-  const [worker] = page.workers();
-  await page.getByRole("link", { name: "Next" }).click();
-  await expect(entry).toContainText('"B!"');
-  await page.getByRole("link", { name: "Next" }).click();
-  await expect(entry).toContainText("tls_private_key.first");
-  expect(page.workers()).toEqual([worker]);
-
-  await page.getByRole("switch").first().click();
-  await expect(page.locator("plan-lens .embed")).toHaveCSS("color-scheme", "dark");
-  await page.getByRole("button", { name: "Edit" }).click();
-  await page.getByRole("textbox").press("ControlOrMeta+a");
-  await page.keyboard.insertText('output "edited" { value = 1 }');
-  await expect(entry).toContainText("edited");
-  site.close();
-});

@@ -22,6 +22,7 @@ export default defineConfig({
   },
   projects: [
     { name: "packages", testMatch: "*.install.ts", timeout: 600_000, use: quickStart },
+    { name: "sites", testMatch: "*.sites.ts", timeout: 900_000, workers: 1, use: quickStart },
     // The stack that the limits guard must be used as in a user's browser.
     { name: "limits", testMatch: "limits.test.ts" },
     { name: "tests", testMatch: "*.test.ts", testIgnore: "limits.test.ts", use: quickStart },

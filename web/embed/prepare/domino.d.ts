@@ -1,0 +1,4 @@
+// The package declares its types under an earlier name.
+declare module "@mixmark-io/domino" {
+  export function createDocument(html: string): Document;
+}
