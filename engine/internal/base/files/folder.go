@@ -38,6 +38,12 @@ type Place struct {
 	Bounds limits.Bounds
 }
 
+// LooksLike reports whether a configuration cannot tell two places apart, which it cannot by the folder within the file system.
+func (p Place) LooksLike(other Place) bool {
+	other.Root = p.Root
+	return p == other
+}
+
 // InDataDir returns the path of a file in the folder that "init" fills.
 func (p Place) InDataDir(name string) string { return path.Join(cmp.Or(p.DataDir, ".terraform"), name) }
 

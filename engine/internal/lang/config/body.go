@@ -61,8 +61,8 @@ func blockOf(block *hcl.Block) *Block {
 	return &Block{block.Type, block.Labels, bodyOf(block.Body, block.DefRange), block.TypeRange, block.LabelRanges}
 }
 
-// extents returns the source range of each layer. The JSON parser does not say where a body ends, so for JSON it is the whole file.
-func (b Body) extents() []hcl.Range {
+// Extents returns the source range of each layer. The JSON parser does not say where a body ends, so for JSON it is the whole file.
+func (b Body) Extents() []hcl.Range {
 	extents := make([]hcl.Range, len(b.layers))
 	for i, layer := range b.layers {
 		if native, ok := layer.syntax.(*hclsyntax.Body); ok {

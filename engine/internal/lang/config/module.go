@@ -246,7 +246,7 @@ func (d *moduleDecoder) decodeOnce(block *topBlock) (decoded declared) {
 		d.checkNames(block.Block)
 		decoded = d.declare(block.Block)
 	})
-	*decoded.declaration() = Declaration{block.Body.Range, broken, block.Body.extents()}
+	*decoded.declaration() = Declaration{block.Body.Range, broken, block.Body.Extents()}
 	if len(d.diags)+len(d.notices) == said {
 		block.used.Store(new(d.budget.Usage().Since(before)))
 		block.decoded.Store(new(decoded))

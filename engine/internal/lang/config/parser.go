@@ -23,6 +23,32 @@ type Parser struct {
 	mutex   sync.Mutex
 	files   map[string]*parsedFile
 	modules map[string]*decodedModule
+	// twin is the parser of the other revision in a comparison, or nil.
+	twin *Parser
+}
+
+// Twin returns the parser for another revision of the same files. Each keeps its own version of a file, and what the revisions have in common is
+// parsed and decoded once.
+func (p *Parser) Twin() *Parser {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.twin == nil {
+		p.twin = &Parser{twin: p}
+	}
+	return p.twin
+}
+
+// ofTwin returns what the other revision's parser has for a file and for a folder of this name.
+func (p *Parser) ofTwin(name string) (*parsedFile, *decodedModule) {
+	p.mutex.Lock()
+	twin := p.twin
+	p.mutex.Unlock()
+	if twin == nil {
+		return nil, nil
+	}
+	twin.mutex.Lock()
+	defer twin.mutex.Unlock()
+	return twin.files[name], twin.modules[name]
 }
 
 type parsedFile struct {
@@ -61,17 +87,25 @@ func (p *Parser) Forget() {
 
 // file returns the cache entry for a file with this content. A new entry has not been parsed yet.
 func (p *Parser) file(bounds limits.Bounds, name string, source []byte) *parsedFile {
+	shared, _ := p.ofTwin(name)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.files == nil {
 		p.files, p.modules = map[string]*parsedFile{}, map[string]*decodedModule{}
 	}
-	if file := p.files[name]; file == nil || file.bounds != bounds || !bytes.Equal(file.source, source) {
-		if p.files[name] = (&parsedFile{name: name, source: source, bounds: bounds}); file != nil && file.bounds == bounds {
-			p.files[name].pieces.Store(file.pieces.Load())
+	file := &parsedFile{name: name, source: source, bounds: bounds}
+	for _, kept := range []*parsedFile{shared, p.files[name]} {
+		if kept == nil || kept.bounds != bounds {
+			continue
 		}
+		if bytes.Equal(kept.source, source) {
+			file = kept
+			break
+		}
+		file.pieces.Store(kept.pieces.Load())
 	}
-	return p.files[name]
+	p.files[name] = file
+	return file
 }
 
 func (f *parsedFile) parse() {
@@ -117,10 +151,14 @@ func (f *parsedFile) topBlocks() ([]*topBlock, hcl.Diagnostics) {
 
 // module decodes a folder's files, which have been parsed without error.
 func (p *Parser) module(bounds limits.Bounds, dir string, files []*parsedFile) *decodedModule {
+	_, shared := p.ofTwin(dir)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if kept := p.modules[dir]; kept != nil && slices.Equal(kept.files, files) {
-		return kept
+	for _, kept := range []*decodedModule{p.modules[dir], shared} {
+		if kept != nil && slices.Equal(kept.files, files) {
+			p.modules[dir] = kept
+			return kept
+		}
 	}
 	d := newModuleDecoder(bounds, dir)
 	for _, file := range files {

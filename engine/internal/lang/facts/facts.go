@@ -46,6 +46,9 @@ type Function struct {
 	Price Price
 }
 
+// LooksOutward reports whether the result may differ between two calls with the same arguments in the same place.
+func (f Function) LooksOutward() bool { return f.ReadsFiles || f.Renders || f.IsImpure }
+
 // Pick is a way in which a result, or each of its items, is a part of the arguments.
 type Pick int
 

@@ -2,9 +2,6 @@ package trace
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -86,14 +83,13 @@ func (t *Term) sensitiveIf(isSensitive bool) *Term {
 
 // NewTerm makes a term of any kind but Known.
 func NewTerm(kind Kind, name string, parts ...*Term) *Term {
-	term, hash := &Term{Kind: kind, Name: name, Parts: parts, HasLeaves: kind == Leaf}, sha256.New()
-	fmt.Fprintf(hash, "%d%q", kind, name)
+	term, encoded := &Term{Kind: kind, Name: name, Parts: parts, HasLeaves: kind == Leaf}, appendText(make([]byte, 0, usualEncoding), byte(kind), name)
 	for _, part := range parts {
-		hash.Write([]byte(part.Digest))
+		encoded = append(encoded, part.Digest...)
 		term.HoldsSensitive, term.HasLeaves = term.HoldsSensitive || part.HoldsSensitive, term.HasLeaves || part.HasLeaves
 		term.IsNew, term.MayBeNew = term.IsNew || (part.IsNew && term.needs(part)), cmp.Or(term.MayBeNew, part.MayBeNew)
 	}
-	term.Digest = hex.EncodeToString(hash.Sum(nil)[:16])
+	term.Digest = digestOf(encoded)
 	return term
 }
 
@@ -117,9 +113,8 @@ func (t *Term) needs(part *Term) bool {
 // KnownTerm makes the term of a value that is wholly known. Marks make no difference to it.
 func KnownTerm(value cty.Value) *Term {
 	plain, marks := values.UnmarkDeep(value)
-	term := NewTerm(Known, plain.GoString())
-	term.Name, term.Value, term.IsSensitive, term.HoldsSensitive = "", value, value.IsMarked(), len(marks) > 0
-	return term
+	digest := digestOf(appendValue(append(make([]byte, 0, usualEncoding), byte(Known)), plain))
+	return &Term{Kind: Known, Value: value, Digest: digest, IsSensitive: value.IsMarked(), HoldsSensitive: len(marks) > 0}
 }
 
 func textTerm(text string) *Term { return KnownTerm(cty.StringVal(text)) }

@@ -22,9 +22,13 @@ func (a *accounting) declarations(earlier, tree *config.Tree) {
 	blocks := [2]map[string][]*config.Block{blocksByName(earlier), blocksByName(tree)}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(blocks[0])), maps.Keys(blocks[1]))
 	slices.Sort(names)
+	since := versionsOf(earlier, tree, hasSameText)
 	for _, name := range slices.Compact(names) {
 		d := declared{accounting: a, modules: modules, name: name, blocks: [2][]*config.Block{blocks[0][name], blocks[1][name]}}
-		d.account()
+		// The root module's settings are compared with the values of their variables too.
+		if !since.areAlike(d.blocks) || (tree.Parent == nil && d.isSetting()) {
+			d.account()
+		}
 	}
 }
 
@@ -33,7 +37,7 @@ func blocksByName(tree *config.Tree) map[string][]*config.Block {
 	blocks := map[string][]*config.Block{}
 	for _, block := range tree.Blocks {
 		name := strings.Join(append([]string{block.Type}, block.Labels...), ".")
-		switch items := block.Body.Items(); block.Type {
+		switch block.Type {
 		case "resource":
 			name = strings.Join(block.Labels, ".")
 		case "variable":
@@ -41,9 +45,9 @@ func blocksByName(tree *config.Tree) map[string][]*config.Block {
 		case "provider":
 			name = strings.TrimSuffix(name+"."+config.AliasOf(block), ".")
 		case "import":
-			name += " to " + string(tree.Text(items.Expr("to").Range()))
+			name += " to " + string(tree.Text(block.Body.Items().Expr("to").Range()))
 		case "moved", "removed":
-			name += " from " + string(tree.Text(items.Expr("from").Range()))
+			name += " from " + string(tree.Text(block.Body.Items().Expr("from").Range()))
 		}
 		blocks[name] = append(blocks[name], block)
 	}
@@ -108,14 +112,20 @@ func (d declared) noteIdle(differences []trace.Difference) {
 	}
 }
 
+func (d declared) isSetting() bool {
+	return slices.Contains([]string{"terraform", "provider", "language"}, d.either().Type)
+}
+
 func (d declared) account() {
+	if d.isSetting() {
+		d.setting()
+		return
+	}
 	switch block := d.either(); block.Type {
 	case "resource":
 		d.resource(addrs.Resource{Mode: addrs.Managed, Type: block.Labels[0], Name: block.Labels[1]})
 	case "module":
 		d.call(block.Labels[0])
-	case "terraform", "provider", "language":
-		d.setting()
 	case "variable", "output", "data", "ephemeral":
 		d.value()
 	case "check", "action":
@@ -194,17 +204,9 @@ func (d declared) value() {
 
 // isRead reports whether anything in a module refers to a variable, beside its own declaration.
 func isRead(tree *config.Tree, variable string) bool {
-	var exprs []hcl.Expression
+	exprs := expressionsIn(slices.DeleteFunc(slices.Clone(tree.Blocks), func(block *config.Block) bool { return block.Type == "variable" }))
 	for _, local := range tree.Locals {
 		exprs = append(exprs, local.Expr)
-	}
-	for blocks := slices.Clone(tree.Blocks); len(blocks) > 0; blocks = blocks[1:] {
-		if items := blocks[0].Body.Items(); blocks[0].Type != "variable" {
-			for _, argument := range items.Arguments {
-				exprs = append(exprs, argument.Expr)
-			}
-			blocks = append(blocks, items.Blocks...)
-		}
 	}
 	return slices.ContainsFunc(exprs, func(expr hcl.Expression) bool {
 		return slices.ContainsFunc(expr.Variables(), func(read hcl.Traversal) bool { return read.RootName()+"."+addrs.StepName(read, 1) == variable })

@@ -44,15 +44,15 @@ func (p *Previewer) compare(ctx context.Context, head plan.Request, providers *P
 	base, review := result.request.Base, result.request.Review
 	earlier, ofBase := head, *providers
 	ofBase.folder, providers.base = base, base
-	earlier.Folder, earlier.Parser, earlier.Providers, earlier.MayBeEmpty = base, &p.baseParser, ofBase.Find, true
+	earlier.Folder, earlier.Parser, earlier.Providers, earlier.MayBeEmpty = base, p.parser.Twin(), ofBase.Find, true
 	if head.InReview = review != nil; head.InReview {
 		earlier.Variables, earlier.Workspace = review.Variables, review.Workspace
 	}
-	earlier.Variables = variablesOfBase(earlier.Variables, base, &p.baseParser)
+	earlier.Variables = variablesOfBase(earlier.Variables, base, p.parser.Twin())
 	earlier.Variables.Wrapper = wrapperOf(result.units.base)
 	// The base revision is taken as applied, so it cannot have failed for want of its own objects.
 	earlier.LacksState, earlier.IsApplied = true, true
-	if !isEmpty(base, &p.baseParser) && isEmpty(head.Folder, &p.parser) {
+	if !isEmpty(base, p.parser.Twin()) && isEmpty(head.Folder, &p.parser) {
 		head.MayBeEmpty, head.Variables.Given = true, nil
 	}
 	simulated, defaults := simulate(ctx, earlier), placeholders{}

@@ -30,7 +30,6 @@ type Previewer struct {
 	IsBrief bool
 
 	parser      config.Parser
-	baseParser  config.Parser
 	libraryOnce sync.Once
 	library     *pack.Library
 	states      stateCache
@@ -42,7 +41,7 @@ type Previewer struct {
 // Forget empties the caches of earlier configurations and states.
 func (p *Previewer) Forget() {
 	p.parser.Forget()
-	p.baseParser.Forget()
+	p.parser.Twin().Forget()
 	p.states.last.Store(nil)
 	p.units.forget()
 	p.cache.Store(nil)

@@ -37,7 +37,7 @@ func (p *Previewer) openUnits(ctx context.Context, result *Result, providers *Pr
 	load := run.head.loading(given, &p.parser)
 	load.Unit, load.OverrideSources, load.ChecksOptions = request.Terragrunt.Unit, request.OverrideSources, true
 	if request.Base != nil {
-		earlier := run.base.loading(request.Base, &p.baseParser)
+		earlier := run.base.loading(request.Base, p.parser.Twin())
 		earlier.Unit, earlier.OverrideSources, earlier.MayLackUnit = load.Unit, load.OverrideSources, true
 		request.Base, opened.base, diags = terragrunt.Load(earlier)
 		switch {
