@@ -23,14 +23,21 @@ type Cache struct {
 // cacheFor returns the evaluation cache to use for a request, or nil if it must be planned from scratch.
 func cacheFor(request Request) *eval.Cache {
 	m := request.Cache
-	if m == nil || !request.Preview || request.Comparison != nil || request.Mode != Normal || request.IsPartial() {
+	if m == nil || !request.Preview || request.Mode != Normal || request.IsPartial() {
 		return nil
 	}
-	if m.state != request.State || m.workspace != request.Workspace || m.place != request.Folder.Place() ||
+	if m.state != request.State || m.workspace != request.Workspace || !m.place.LooksLike(request.Folder.Place()) ||
 		!slices.EqualFunc(m.replace, request.Replace, addrs.ResourceInstance.Equal) {
-		*m = Cache{state: request.State, workspace: request.Workspace, place: request.Folder.Place(), replace: request.Replace}
+		m.evaluation.Forget()
+		m.state, m.workspace, m.place, m.replace = request.State, request.Workspace, request.Folder.Place(), request.Replace
 	}
+	m.evaluation.IsTraced = request.Comparison != nil
 	return &m.evaluation
+}
+
+// ForLater returns a copy of the base revision's cache, for the request that plans the later revision against it. To the copy, that is one more edit.
+func (m *Cache) ForLater(request Request) *Cache {
+	return &Cache{evaluation: m.evaluation.Clone(), state: request.State, workspace: m.workspace, place: m.place, replace: request.Replace}
 }
 
 // memo is the cached planning of one managed instance, kept in eval.Outcome.Memo for the next preview.
@@ -38,6 +45,8 @@ type memo struct {
 	stored *state.Object
 	prior  Prior
 	change *Change
+	// compared is the Memo that the comparison, if there is one, gave for the instance.
+	compared any
 }
 
 // memoOf returns the last preview's memo of an instance, if that started from the same stored object.
@@ -66,6 +75,21 @@ func (p *planner) repeat(instance *eval.Instance, earlier *memo) bool {
 		return false
 	}
 	change.Addr, change.Type = instance.Addr, instance.Block.Type
+	if p.Comparison != nil && !p.Comparison.Repeat(instance, &change, earlier.compared) {
+		return false
+	}
 	p.add(&change)
 	return true
+}
+
+// remember gives an outcome the memo by which the next plan can repeat it, if it can.
+func (m *managedPlanning) remember(outcome *eval.Outcome, stored *state.Object) {
+	switch {
+	case m.Comparison != nil && m.Comparison.IsApplied():
+		// The later revision gets the comparison's own memo.
+	case m.cache != nil && len(m.diags) == 0 && m.isSelfContained(m.instance):
+		outcome.Memo, m.change.isUnmarked = &memo{stored, m.prior, m.change, outcome.Memo}, !m.change.HasMarks()
+	default:
+		outcome.Memo = nil
+	}
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -10,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/provider"
+	"github.com/planlens/planlens/engine/internal/state"
 )
 
 // Comparison hooks into a preview that compares two revisions of the code with no state, where many values that a state would supply are unknown. Such a
@@ -21,8 +23,14 @@ type Comparison interface {
 	Stays(walk *eval.Result, undecided addrs.Target) bool
 	// Settle replaces with stand-ins the unknown arguments that are the same as they were at the earlier address.
 	Settle(instance *eval.Instance, earlier addrs.ResourceInstance, given Arguments) Arguments
-	// Observe records a change, and returns its object as expressions should see it, without stand-ins.
-	Observe(ctx context.Context, instance *eval.Instance, change *Change) (cty.Value, hcl.Diagnostics)
+	// Spare takes the place of evaluating and of Settle for an instance whose arguments are sure to be the base revision's. It reports false for any other.
+	Spare(instance *eval.Instance) (Arguments, bool)
+	// Observe records a change. The outcome has its object as expressions should see it, without stand-ins, and the object's Identity and Memo.
+	Observe(ctx context.Context, instance *eval.Instance, change *Change) (eval.Outcome, hcl.Diagnostics)
+	// ObserveReading is Observe for a data source that is not deferred. It adds to the outcome.
+	ObserveReading(instance *eval.Instance, outcome *eval.Outcome)
+	// Repeat takes the place of Settle and Observe for a change of the last plan, given its Memo. It reports false if they could now give something else.
+	Repeat(instance *eval.Instance, change *Change, memo any) bool
 }
 
 // Arguments are an instance's evaluated body.
@@ -51,6 +59,21 @@ func Written(ty *provider.Type, config cty.Value) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
+// validArguments evaluates and checks those of a managed instance, and compares them with the base revision's if there is one.
+func (p *planner) validArguments(ctx context.Context, instance *eval.Instance, stored *state.Object) (Arguments, hcl.Diagnostics) {
+	// An object that is replaced for another reason is made of its arguments' stand-ins, which only Settle gives.
+	if p.Comparison != nil && stored != nil && p.isSelfContained(instance) && !slices.ContainsFunc(p.Replace, instance.Addr.Equal) {
+		if arguments, isSpared := p.Comparison.Spare(instance); isSpared {
+			return arguments, p.validate(ctx, instance, arguments.Config)
+		}
+	}
+	config, diags := p.validConfig(ctx, instance)
+	if diags.HasErrors() {
+		return Arguments{}, diags
+	}
+	return p.argumentsOf(instance, config), diags
+}
+
 func (p *planner) argumentsOf(instance *eval.Instance, config cty.Value) Arguments {
 	given := Arguments{Config: config, Doubts: instance.Doubts(config)}
 	if p.Comparison == nil {
@@ -68,10 +91,14 @@ func (p *planner) observed(ctx context.Context, instance *eval.Instance, change 
 	if p.Comparison == nil {
 		return outcome, nil
 	}
-	value, diags := p.Comparison.Observe(ctx, instance, change)
-	outcome.Value, outcome.Partial = value, true
+	seen, diags := p.Comparison.Observe(ctx, instance, change)
+	outcome.Value, outcome.Identity, outcome.Memo, outcome.Partial = seen.Value, seen.Identity, seen.Memo, true
 	if !outcome.Doubt.IsSet() && (change.Action == NoOp || change.Action == Update || p.Comparison.IsApplied()) {
 		outcome.Doubt = addrs.Unreadable(instance.Addr)
+	}
+	if outcome.Doubt.IsSet() {
+		// That doubt covers every attribute. With no others, an object that stays has the outcome that it had in the base revision.
+		outcome.ArgumentDoubts = nil
 	}
 	return outcome, diags
 }

@@ -52,6 +52,9 @@ func (p *planner) planData(ctx context.Context, instance *eval.Instance) (eval.O
 	if outcome.Partial {
 		outcome.Doubt = cmp.Or(result.Doubt, addrs.Unreadable(instance.Addr))
 	}
+	if p.Comparison != nil {
+		p.Comparison.ObserveReading(instance, &outcome)
+	}
 	return outcome, append(diags, moreDiags...)
 }
 

@@ -37,11 +37,11 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	if p.repeat(instance, earlier) {
 		return *instance.Earlier, nil
 	}
-	config, diags := p.validConfig(ctx, instance)
+	arguments, diags := p.validArguments(ctx, instance, stored)
 	if diags.HasErrors() {
 		return eval.Outcome{}, diags
 	}
-	block, arguments := instance.Block, p.argumentsOf(instance, config)
+	block := instance.Block
 	m := &managedPlanning{planner: p, ctx: ctx, instance: instance, config: arguments.Config, arguments: arguments, prior: NoPrior(block.Type), diags: diags}
 	m.change = &Change{
 		Addr: instance.Addr, MovedFrom: p.moves.Origin(instance.Addr), Provider: p.objects.spelt(instance.ProviderAddr),
@@ -56,10 +56,9 @@ func (p *planner) planManaged(ctx context.Context, instance *eval.Instance) (eva
 	}
 	p.add(m.change)
 	outcome, diags := p.observed(ctx, instance, m.change, eval.Outcome{Value: m.change.After, Doubt: m.doubt, ArgumentDoubts: m.change.Doubts, Partial: m.change.Action != NoOp})
-	if diags = append(m.diags, diags...); p.cache != nil && len(diags) == 0 && p.isSelfContained(instance) {
-		outcome.Memo, m.change.isUnmarked = &memo{stored, m.prior, m.change}, !m.change.HasMarks()
-	}
-	return outcome, diags
+	m.report(diags)
+	m.remember(&outcome, stored)
+	return outcome, m.diags
 }
 
 // report notes diagnostics, and says whether planning can go on.

@@ -66,10 +66,13 @@ type Request struct {
 	Functions map[string]function.Function
 }
 
-// Prepare loads the configuration, finds its providers and builds its graph. The graph is nil if
-// nothing can be evaluated; with other errors it can still be walked.
-func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics) {
-	budget := meter.New(request.Folder.Bounds())
+// Load reads the configuration as Prepare does.
+func Load(request Request) (*config.Tree, hcl.Diagnostics) {
+	root, _, diags := load(request, meter.New(request.Folder.Bounds()))
+	return root, diags
+}
+
+func load(request Request, budget *meter.Meter) (*config.Tree, map[string]function.Function, hcl.Diagnostics) {
 	functions := funcs.Table(funcs.Env{Meter: budget, Folder: request.Folder, PlanTime: request.Now, Applying: request.Applying})
 	maps.Copy(functions, request.Functions)
 	root, diags := config.Load(config.Request{
@@ -77,6 +80,14 @@ func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics
 		Workspace: cmp.Or(request.Workspace, config.DefaultWorkspace), AllowEmpty: request.Mode == Destroy || request.MayBeEmpty,
 		IsWorkspaceUnknown: request.Comparison != nil && request.Workspace == "", Modules: request.Modules,
 	})
+	return root, functions, diags
+}
+
+// Prepare loads the configuration, finds its providers and builds its graph. The graph is nil if
+// nothing can be evaluated; with other errors it can still be walked.
+func Prepare(ctx context.Context, request Request) (*eval.Graph, hcl.Diagnostics) {
+	budget := meter.New(request.Folder.Bounds())
+	root, functions, diags := load(request, budget)
 	if root == nil {
 		return nil, diags
 	}

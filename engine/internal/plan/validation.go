@@ -20,9 +20,16 @@ import (
 // validConfig evaluates an instance's arguments and has its provider check them.
 func (p *planner) validConfig(ctx context.Context, instance *eval.Instance) (cty.Value, hcl.Diagnostics) {
 	config, diags := instance.Config()
-	ty := instance.Block.Type
-	if diags.HasErrors() || (p.IsApplied && ty.Grade == provider.Predicted) {
+	if diags.HasErrors() {
 		return config, diags
+	}
+	return config, append(diags, p.validate(ctx, instance, config)...)
+}
+
+func (p *planner) validate(ctx context.Context, instance *eval.Instance, config cty.Value) (diags hcl.Diagnostics) {
+	ty := instance.Block.Type
+	if p.IsApplied && ty.Grade == provider.Predicted {
+		return nil
 	}
 	plain, sensitive := marks.Split(config, marks.Sensitive)
 	for _, found := range instance.Provider.Validate(ctx, ty, plain) {
@@ -46,7 +53,7 @@ func (p *planner) validConfig(ctx context.Context, instance *eval.Instance) (cty
 		}
 		diags = append(diags, placed)
 	}
-	return config, diags
+	return diags
 }
 
 // mayBeMadeUp reports whether an argument's value may come from a simulated state or a sample, which no validator should judge. The expression can be nil.

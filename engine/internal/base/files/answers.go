@@ -3,6 +3,7 @@ package files
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 )
@@ -35,17 +36,24 @@ func answerOf(value any, err error) answer {
 	return answer{value: value}
 }
 
-// Watch returns the answers to the reads that are made during some work. It is nil if there are none.
-func (f *Folder) Watch(work func()) Answers {
+// Watch returns the answers to the reads that are made during some work. It is nil if there are none. A watch around this one gets them too.
+func (f *Folder) Watch(work func()) (answers Answers) {
 	f.mutex.Lock()
-	f.isWatched = true
+	wasWatched, outer := f.isWatched, f.watched
+	f.isWatched, f.watched = true, nil
 	f.mutex.Unlock()
+	defer func() {
+		f.mutex.Lock()
+		defer f.mutex.Unlock()
+		answers = f.watched
+		if f.isWatched, f.watched = wasWatched, outer; wasWatched {
+			for asked, given := range answers {
+				f.note(asked, given)
+			}
+		}
+	}()
 	work()
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	answers := f.watched
-	f.isWatched, f.watched = false, nil
-	return answers
+	return nil
 }
 
 // note records the result of a read for Watch. The caller must hold the lock.
@@ -68,11 +76,23 @@ func (f *Folder) Confirms(answers Answers) bool {
 		case aboutEntries:
 			now = answerOf(f.List(asked.name))
 		}
-		if !reflect.DeepEqual(now, earlier) {
+		if !now.equals(earlier) {
 			return false
 		}
 	}
 	return true
+}
+
+func (a answer) equals(other answer) bool { return reflect.DeepEqual(a, other) }
+
+// Without returns the answers that some others do not repeat.
+func (a Answers) Without(others Answers) Answers {
+	rest := maps.Clone(a)
+	maps.DeleteFunc(rest, func(asked question, given answer) bool {
+		other, ok := others[asked]
+		return ok && other.equals(given)
+	})
+	return rest
 }
 
 // Digest is the same for two sets of answers exactly if they are equal.

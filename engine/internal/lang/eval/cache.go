@@ -16,11 +16,24 @@ import (
 // Cache lets a walk skip the nodes whose source, inputs and files are unchanged since an earlier walk. Walks that share a cache must select all nodes, run
 // one node at a time, and have the same workspace and files.Place. The zero value is ready to use.
 type Cache struct {
+	// IsTraced is set if the walks are those of a comparison, which tells two unknowns apart by where they come from.
+	IsTraced bool
+
 	entries     map[entryKey]*cacheEntry
 	lastVersion int
 	// surroundings are the facts about the whole graph on which any expression may depend. The cache is emptied when they change.
 	surroundings []string
 }
+
+// Clone returns a cache that starts with the same entries.
+func (m *Cache) Clone() Cache {
+	clone := *m
+	clone.entries = maps.Clone(m.entries)
+	return clone
+}
+
+// Forget empties the cache. The versions that it gives afterwards are still new.
+func (m *Cache) Forget() { m.entries = nil }
 
 type entryKey struct {
 	name string
@@ -54,6 +67,8 @@ type cacheEntry struct {
 	used meter.Usage
 	// isRepeatable is false if the node produced diagnostics, or read something that is not recorded here.
 	isRepeatable bool
+	// looksOutward is the node's method of that name. It is set only in a cache that is traced, once a second walk has found the same source.
+	looksOutward *bool
 }
 
 // cachedNode is the cached result of a node. The zero value is a cache miss.
@@ -62,17 +77,19 @@ type cachedNode struct {
 	// holds is set if the results are still valid: evaluating the node again would produce the same.
 	holds        bool
 	sameProvider bool
+	// isUnedited is as in Instance.
+	isUnedited bool
 }
 
 // cachedInstance is the cached result of a node in one module instance.
 type cachedInstance struct {
-	resource            *resourceResult
-	call                *callResult
-	holds, sameProvider bool
+	resource                        *resourceResult
+	call                            *callResult
+	holds, sameProvider, isUnedited bool
 }
 
 func (r cachedNode) in(position int) cachedInstance {
-	return cachedInstance{at(r.results.resources, position), at(r.results.calls, position), r.holds, r.sameProvider}
+	return cachedInstance{at(r.results.resources, position), at(r.results.calls, position), r.holds, r.sameProvider, r.isUnedited}
 }
 
 // cacheUse is one walk's use of a Cache.
@@ -146,12 +163,13 @@ func (w *walk) runCached(node *Node, modules []*Module) (diags hcl.Diagnostics) 
 		// The module's instances have changed, so nothing can be reused.
 		earlier = &cacheEntry{}
 	}
-	holds := earlier.isRepeatable && node.isRepeatable() && now.hasSourceOf(earlier) && slices.Equal(now.inputs, earlier.inputs) &&
-		node.hasTypeAsIn(earlier.results) && meter.Affords(earlier.used) && folder.Confirms(earlier.files)
+	isAsWritten := earlier.version != 0 && now.hasSourceOf(earlier) && slices.Equal(now.inputs, earlier.inputs) && node.hasTypeAsIn(earlier.results)
+	holds := isAsWritten && earlier.isRepeatable && node.isRepeatable() && meter.Affords(earlier.used) && folder.Confirms(earlier.files)
+	isUnedited := isAsWritten && r.IsTraced && !now.mayLookOutward(node, earlier)
 
 	before := meter.Usage()
 	now.files = folder.Watch(func() {
-		diags = w.evaluateIn(node, modules, cachedNode{earlier.results, holds, now.provider == earlier.provider})
+		diags = w.evaluateIn(node, modules, cachedNode{earlier.results, holds, now.provider == earlier.provider, isUnedited})
 	})
 	if diags.HasErrors() || w.ctx.Err() != nil {
 		return diags
@@ -162,11 +180,13 @@ func (w *walk) runCached(node *Node, modules []*Module) (diags hcl.Diagnostics) 
 	}
 	now.results, now.used = w.results[node.index], meter.Usage().Since(before)
 	now.isRepeatable = len(diags) == 0 && now.used.ClockReads == 0
-	if now.version = earlier.version; now.version == 0 || !node.gaveTheSame(now, earlier, holds) {
+	if now.version = earlier.version; now.version == 0 || !node.gaveTheSame(now, earlier, holds) ||
+		(r.IsTraced && !node.keepsItsTerms(now.results, earlier.results, isAsWritten, isUnedited)) {
 		r.lastVersion++
 		now.version = r.lastVersion
 	}
 	r.current[node.index], r.entries[node.entryKey()] = now, now
+	w.versions[node.index] = now.version
 	return diags
 }
 

@@ -36,6 +36,9 @@ type Outcome struct {
 	// Memo is private to the resolver, which gets it back in Instance.Earlier. Returning the same Memo says that the outcome is unchanged. It must be
 	// comparable.
 	Memo any
+	// Identity tells apart, in a Cache that is traced, two outcomes whose unknowns may stand for different things. It must be comparable, and nil is like
+	// no other.
+	Identity any
 }
 
 // Instance is one instance of a resource, data or ephemeral block.
@@ -55,6 +58,8 @@ type Instance struct {
 	// set if the arguments and their doubts are unchanged too.
 	Earlier    *Outcome
 	IsAsBefore bool
+	// IsUnedited is set, if the Cache is traced, when each unknown in the arguments is sure to come from where it came from in that walk.
+	IsUnedited bool
 
 	// outer is the frame of the block, and inner adds count or each to it. Both are built on first use.
 	outer *lazyFrame

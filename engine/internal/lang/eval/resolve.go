@@ -99,7 +99,7 @@ func (i *Instance) findCached(earlier cachedInstance) {
 		return
 	}
 	if before := earlier.resource.instance(i.Addr.Key); before != nil && before.ProviderAddr == i.ProviderAddr {
-		i.Earlier, i.IsAsBefore = &before.Outcome, earlier.holds
+		i.Earlier, i.IsAsBefore, i.IsUnedited = &before.Outcome, earlier.holds, earlier.isUnedited
 	}
 }
 

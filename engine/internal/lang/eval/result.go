@@ -20,7 +20,8 @@ type Result struct {
 	applying, lacksState bool
 
 	mutex sync.RWMutex
-	// done and results are indexed by Node.index.
+	// done, results and versions are indexed by Node.index. The versions are those in the walk's Cache, if it has one.
+	versions        []int
 	done            []bool
 	results         []results
 	modules         map[*config.Tree][]*Module

@@ -57,7 +57,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		checks:          map[*Node]map[checked]CheckInstance{},
 	}, ctx, nil, 0}
 	if options.Cache != nil {
-		w.Slots, w.cacheUse = nil, options.Cache.use(g)
+		w.Slots, w.cacheUse, w.versions = nil, options.Cache.use(g), make([]int, len(g.nodes))
 		defer w.cacheUse.forgetOthers(g)
 	}
 	// Later work on this meter, such as rendering templates again to explain the plan, starts with a new budget.

@@ -176,6 +176,9 @@ func (t *Terms) reference(s Site, expr *hclsyntax.ScopeTraversalExpr) *Term {
 		return NewTerm(Leaf, name)
 	case len(read) > 0:
 		return t.attributes(read)
+	case isDeclared && (reference.Kind == addrs.ToResource || reference.Kind == addrs.ToModule) && !s.Exists():
+		// There is no such instance or output, so the reference fails whatever the block says.
+		return NewTerm(Leaf, name, textTerm("missing"))
 	case isDeclared && tree.Resources[reference.Resource] != nil:
 		return partOf(t.undecidedBlock(module, reference.Resource), path)
 	case isDeclared && reference.Kind == addrs.ToModule && tree.Children[reference.Name] != nil:
@@ -208,7 +211,7 @@ func (t *Terms) attributes(reads []Attribute) *Term {
 func (t *Terms) Question(read Attribute) *Term {
 	instance := read.Instance
 	question := t.body(t.InInstance(instance, nil), instance.Block.Body, members{})
-	leaf := NewTerm(Leaf, instance.Addr.Resource.Type+FormatKeys(read.Path), question, t.Provider(instance), t.filesNamed(instance))
+	leaf := NewTerm(Leaf, instance.Addr.Resource.Type+FormatKeys(read.Path), question, t.Provider(instance), t.FilesNamed(instance))
 	leaf.Read = read
 	return leaf
 }

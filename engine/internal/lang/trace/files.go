@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"iter"
+	"maps"
 	"path"
 	"strings"
 
@@ -65,10 +67,10 @@ func (t *Terms) folder(folder *files.Folder, dir string) *Term {
 	})
 }
 
-// filesNamed is the term of the files and folders that a word in an instance's arguments is the path of.
-func (t *Terms) filesNamed(instance *eval.Instance) *Term {
+// FilesNamed is the term of the files and folders that a word in an instance's arguments is the path of.
+func (t *Terms) FilesNamed(instance *eval.Instance) *Term {
 	const longestCommand = 500
-	return cached(&t.folders, "named by "+instance.Addr.String(), func() *Term {
+	return cached(&t.named, instance, func() *Term {
 		var parts []*Term
 		module := instance.Scope.Module.Config
 		for _, argument := range t.Arguments(instance, "") {
@@ -83,6 +85,9 @@ func (t *Terms) filesNamed(instance *eval.Instance) *Term {
 		return NewTerm(Leaf, filesLeaf, NewTerm(Collection, "", parts...))
 	})
 }
+
+// AllFilesNamed lists each instance whose FilesNamed has been asked for, with that term.
+func (t *Terms) AllFilesNamed() iter.Seq2[*eval.Instance, *Term] { return maps.All(t.named) }
 
 func isOutputPath(argument Argument) bool { return argument.Name() == "output_path" }
 

@@ -5,11 +5,14 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
+	"github.com/planlens/planlens/engine/internal/lang/funcs"
 )
 
 func (t *Tracer) hopReference(s Site, traversal hcl.Traversal) Hop {
@@ -69,6 +72,17 @@ func CutInstanceKey(repetition config.Repetition, path []addrs.Key) (addrs.Key, 
 		return nil, path, true
 	case len(path) == 0:
 		return nil, nil, false
+	}
+	// An index is converted to the type of the block's keys, so ["0"] names an instance of count and [0] one of for_each.
+	keyType := cty.String
+	if repetition.Count != nil {
+		keyType = cty.Number
+	}
+	if _, isIndex := path[0].(addrs.IntKey); isIndex != (repetition.Count != nil) {
+		if converted, err := funcs.Convert(limits.Admitted(), path[0].Value(), keyType); err == nil {
+			key, _ := addrs.KeyOf(converted)
+			return key, path[1:], true
+		}
 	}
 	return path[0], path[1:], true
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/planlens/planlens/engine/internal/lang/config"
+	"github.com/planlens/planlens/engine/internal/lang/eval"
 )
 
 // Terms works out the term of each site once. It uses no recursion, since a chain of locals can be far
@@ -16,6 +17,7 @@ type Terms struct {
 
 	known     map[Key]*entry
 	folders   map[string]*Term
+	named     map[*eval.Instance]*Term
 	providers map[*config.Provider]*config.Bound
 	// building is set while a term is built.
 	building *attempt

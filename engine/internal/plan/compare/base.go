@@ -20,6 +20,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/offline/builtin"
@@ -27,7 +28,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
-// Base is what a revision would have left if it had been applied.
+// Base is what a revision would have left if it had been applied. Many versions of a later revision can be planned against it, one at a time, and each
+// plan does again only what differs from the last.
 type Base struct {
 	*revision
 	state     *state.State
@@ -37,6 +39,14 @@ type Base struct {
 	undecided map[string]*trace.Term
 	plan      *plan.Plan
 	warnings  hcl.Diagnostics
+	// texts are for plan.Plan.EarlierTexts.
+	texts []string
+
+	cache *plan.Cache
+	later laterCache
+	// anyInstances and settings keep what the accounting asks of this revision. Asked anew for each plan, it would make the terms grow without end.
+	anyInstances map[string]*eval.Instance
+	settings     map[*config.Block]*trace.Term
 }
 
 // applied is an instance of the base revision.
@@ -49,11 +59,15 @@ type applied struct {
 	seen, filled cty.Value
 }
 
-// Simulate works out what the revision in the request would have left. The base is nil on errors.
+// Simulate works out what the revision in the request would have left. The base is nil on errors. It takes over the request's cache, which must be
+// empty. With none, each plan against it evaluates and traces the whole of the later revision.
 func Simulate(ctx context.Context, request plan.Request) (*Base, hcl.Diagnostics) {
-	base := &Base{revision: newRevision(newSpeller(request.Folder.Bounds())), state: state.New(), instances: map[string]*applied{}, outputs: map[string]unknowns{}}
+	base := &Base{
+		revision: newRevision(newSpeller(request.Folder.Bounds())), state: state.New(), instances: map[string]*applied{}, outputs: map[string]unknowns{},
+		anyInstances: map[string]*eval.Instance{}, settings: map[*config.Block]*trace.Term{},
+	}
 	base.state.Simulated = true
-	request.Options, request.State, request.Comparison = plan.Options{}, nil, (*recording)(base)
+	request.Options, request.State, request.Comparison, base.cache = plan.Options{}, nil, (*recording)(base), request.Cache
 	made, diags := plan.Make(ctx, request)
 	if diags.HasErrors() {
 		return nil, diags
@@ -68,6 +82,8 @@ func Simulate(ctx context.Context, request plan.Request) (*Base, hcl.Diagnostics
 			base.state.Outputs[output.Name] = state.Output{Value: value, Sensitive: output.AfterSensitive}
 		}
 	}
+	base.noteFilesNamed()
+	base.texts = base.stringArguments()
 	return base, diags
 }
 
@@ -99,10 +115,10 @@ func (b *Base) withoutRepeatedWarnings(diags hcl.Diagnostics) (kept hcl.Diagnost
 	return append(kept, diag.Warning(diag.Nowhere, "Both revisions give the same warnings", "%s. A preview with no base shows each.", strings.Join(titles, ", "))...)
 }
 
-func (b *Base) texts() []string {
+func (b *Base) stringArguments() []string {
 	var texts []string
 	for _, instance := range b.instances {
-		for _, argument := range instance.spelt.AsValueMap() {
+		for _, argument := range values.Attributes(instance.spelt) {
 			if argument.Type() == cty.String && argument.IsKnown() && !argument.IsNull() && !argument.IsMarked() {
 				texts = append(texts, argument.AsString())
 			}
@@ -125,6 +141,9 @@ func (*recording) Stays(*eval.Result, addrs.Target) bool { return true }
 func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, given plan.Arguments) plan.Arguments {
 	made := r.apply(instance, given.Config)
 	r.instances[instance.Addr.String()], given.Doubts = made, doubtsOf(instance, given.Doubts, made.unknowns)
+	if instance.Addr.Resource.Mode == addrs.Data {
+		r.readings[instance] = &readingMemo{doubts: given.Doubts}
+	}
 	return given
 }
 
@@ -145,13 +164,15 @@ func doubtsOf(instance *eval.Instance, traced addrs.Doubts, met map[string]unkno
 }
 
 // Observe implements plan.Comparison.
-func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (cty.Value, hcl.Diagnostics) {
+func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (eval.Outcome, hcl.Diagnostics) {
 	if change.Action == plan.Read {
-		return change.After, nil
+		return eval.Outcome{Value: change.After}, nil
 	}
-	ty, addr, made := change.Type, instance.Addr, r.instances[instance.Addr.String()]
+	ty, addr, identity := change.Type, instance.Addr, instance.Addr.String()
+	made := r.instances[identity]
 	filled := r.fill(ctx, instance, made, change.After)
-	r.objects[instance] = object{identity: addr.String(), after: made.filled}
+	r.objects[instance] = object{identity: identity, after: made.filled}
+	outcome := eval.Outcome{Value: made.seen, Identity: identity, Memo: made}
 
 	stored := &state.Object{
 		Addr: addr, Provider: change.Provider, SchemaVersion: ty.Version,
@@ -162,10 +183,10 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 		storedAs = made.filled.Type()
 	}
 	if err := stored.SetValue(filled, storedAs); err != nil {
-		return made.seen, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
+		return outcome, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
 	}
 	r.state.Put(stored)
-	return made.seen, nil
+	return outcome, nil
 }
 
 // withOutput does what an apply does to a terraform_data.

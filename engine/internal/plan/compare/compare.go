@@ -36,6 +36,8 @@ type settlement struct {
 	// isEdited is set unless the instance could change only through what it reads, such as upstream.
 	isEdited bool
 	upstream *eval.Instance
+	// isTraced is set if an argument is not wholly known.
+	isTraced bool
 }
 
 // Plan plans the revision in the request against the base.
@@ -46,12 +48,17 @@ func (b *Base) Plan(ctx context.Context, request plan.Request) (*plan.Plan, hcl.
 
 // PlanWithTerms is Plan for a root module whose outputs another reads.
 func (b *Base) PlanWithTerms(ctx context.Context, request plan.Request) (*plan.Plan, OutputTerms, hcl.Diagnostics) {
-	shared := &speller{bounds: request.Folder.Bounds(), byDigest: maps.Clone(b.byDigest), standIns: maps.Clone(b.standIns), isHead: true}
-	c := &comparison{revision: newRevision(shared), base: b, settled: map[*eval.Instance]*settlement{}}
-	request.State, request.Comparison = b.state, c
+	c := &comparison{revision: newRevision(b.speller.clone()), base: b, settled: map[*eval.Instance]*settlement{}}
+	c.speller.base, request.State, request.Comparison = b.speller, b.state, c
+	if b.later.plan == nil && b.cache != nil {
+		b.later.plan = b.cache.ForLater(request)
+	}
+	request.Cache = b.later.plan
+	b.plan.Evaluation.Graph.RenewBudget()
+	defer c.noteFilesNamed()
 	made, diags := plan.Make(ctx, request)
 	if !diags.HasErrors() {
-		made.Earlier, made.EarlierTexts = b.plan, b.texts()
+		made.Earlier, made.EarlierTexts = b.plan, b.texts
 		c.settleOutputs(made)
 		c.settleUndecided(made)
 		made.HiddenHoles = map[string]bool{}
@@ -73,6 +80,10 @@ func (*comparison) IsApplied() bool { return false }
 
 // Settle implements plan.Comparison.
 func (c *comparison) Settle(instance *eval.Instance, earlier addrs.ResourceInstance, given plan.Arguments) plan.Arguments {
+	// What is left in the journal is of an instance that has failed, or of no instance.
+	if c.takeJournal(); instance.Addr.Resource.Mode != addrs.Managed {
+		return c.settleReading(instance, given)
+	}
 	settled, found := c.settle(instance, earlier, c.base.instances[earlier.String()], given)
 	c.settled[instance] = found
 	return settled
@@ -81,8 +92,8 @@ func (c *comparison) Settle(instance *eval.Instance, earlier addrs.ResourceInsta
 // settle compares an instance's arguments with those that it had before, which is nil for a new one.
 func (r *revision) settle(instance *eval.Instance, earlier addrs.ResourceInstance, before *applied, given plan.Arguments) (plan.Arguments, *settlement) {
 	spelt, met := r.spellConfig(instance, given.Config)
-	found := &settlement{config: given.Config, spelt: spelt, isEdited: true}
-	if before == nil || instance.Addr.Resource.Mode != addrs.Managed || earlier.Resource.Type != instance.Addr.Resource.Type {
+	found := &settlement{config: given.Config, spelt: spelt, isEdited: true, isTraced: met != nil}
+	if before == nil || earlier.Resource.Type != instance.Addr.Resource.Type {
 		return plan.Arguments{Config: given.Config, Doubts: doubtsOf(instance, given.Doubts, met)}, found
 	}
 	provider := r.terms.Provider(instance)
@@ -191,24 +202,31 @@ func (s *settlement) explain(isSecret trace.IsSecret, value versions, old, now u
 }
 
 // Observe implements plan.Comparison.
-func (c *comparison) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (cty.Value, hcl.Diagnostics) {
+func (c *comparison) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (outcome eval.Outcome, diags hcl.Diagnostics) {
 	earlier, found := cmp.Or(change.MovedFrom, &change.Addr).String(), c.settled[instance]
-	planned, sensitive := marks.Split(change.After, marks.Sensitive)
+	planned, _ := marks.Split(change.After, marks.Sensitive)
 	observed, before := object{identity: earlier, after: planned, change: change}, c.base.instances[earlier]
 	if change.Uncertainty == plan.MayChange && (!found.isEdited || change.Action == plan.Read) {
 		change.Follows = c.firstCause(found.upstream, instance, change.Triggers)
 	}
-	if before == nil || change.Action == plan.Read || change.Action == plan.Create {
-		c.objects[instance] = observed
-		return change.After, nil
+	outcome.Value, outcome.Identity = change.After, change
+	if before != nil && change.Action != plan.Read && change.Action != plan.Create {
+		if observed.before = before.filled; change.Action == plan.NoOp {
+			observed.after, observed.change, outcome.Identity = before.filled, nil, earlier
+		} else {
+			change.Spelt, change.Differences = c.withStandIns(change.After, found.spelt, before.filled), found.differences
+			change.Before = c.withoutComputed(change, earlier)
+		}
+		outcome.Value, diags = c.withoutStandIns(ctx, instance, change, before)
 	}
-	if observed.before = before.filled; change.Action == plan.NoOp {
-		observed.after, observed.change = before.filled, nil
-	} else {
-		change.Spelt, change.Differences = c.withStandIns(change.After, found.spelt, before.filled), found.differences
-		change.Before = c.withoutComputed(change, earlier)
-	}
-	c.objects[instance] = observed
+	c.objects[instance], outcome.Memo = observed, &changeMemo{observed, c.takeJournal(), found.isTraced}
+	return outcome, diags
+}
+
+// withoutStandIns returns an object that both revisions have, as expressions see it after its change.
+func (c *comparison) withoutStandIns(ctx context.Context, instance *eval.Instance, change *plan.Change, before *applied) (cty.Value, hcl.Diagnostics) {
+	found := c.settled[instance]
+	planned, sensitive := marks.Split(change.After, marks.Sensitive)
 	if change.Type.Open && change.Action != plan.NoOp {
 		proposal, diags := plan.Propose(ctx, instance, found.config, plan.NoPrior(change.Type))
 		return proposal.After, diags
@@ -280,23 +298,4 @@ func (r *revision) withStandIns(planned, spelt, before cty.Value) cty.Value {
 		rebuilt = converted
 	}
 	return rebuilt.WithMarks(marked)
-}
-
-func (c *comparison) settleOutputs(made *plan.Plan) {
-	for _, output := range made.Outputs {
-		before := c.base.outputs[output.Name]
-		if output.Action != plan.Update || (output.After.IsWhollyKnown() && len(before.terms) == 0) {
-			continue
-		}
-		spelt, met := c.spellOutput(made, output)
-		found := c.boundsOf(versions{output.Before, spelt, cty.NullVal(cty.DynamicPseudoType)}, before, met)
-		switch isCertain := found.isCertain || output.AfterSensitive != output.BeforeSensitive; {
-		case !found.isDoubtful && !isCertain:
-			output.After, output.Action, output.Doubt = output.Before, plan.NoOp, addrs.Doubt{}
-		case isCertain:
-			output.After, output.Doubt = found.most, addrs.Doubt{}
-		default:
-			output.After, output.Doubt = found.most, cmp.Or(output.Doubt, addrs.Doubt{Source: "output." + output.Name})
-		}
-	}
 }

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,19 +16,13 @@ import (
 
 // declarations accounts for each block of a module that both revisions have. Locals need no accounting, since
 // the term of a block includes those that it reads, and one that nothing reads has no effect.
-func (a *accounting) declarations(earlier, tree *config.Tree) {
+func (a *accounting) declarations(earlier, tree *config.Tree, last *declarationsMemo) *declarationsMemo {
 	modules := [2]*eval.Module{a.base.plan.Evaluation.AnyInstance(earlier), a.plan.Evaluation.AnyInstance(tree)}
-	blocks := [2]map[string][]*config.Block{blocksByName(earlier), blocksByName(tree)}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(blocks[0])), maps.Keys(blocks[1]))
-	slices.Sort(names)
-	since := versionsOf(earlier, tree, hasSameText)
-	for _, name := range slices.Compact(names) {
-		d := declared{accounting: a, modules: modules, name: name, blocks: [2][]*config.Block{blocks[0][name], blocks[1][name]}}
-		// The root module's settings are compared with the values of their variables too.
-		if !since.areAlike(d.blocks) || (tree.Parent == nil && d.isSetting()) {
-			d.account()
-		}
+	memo := last.renewed(earlier, tree)
+	for _, each := range memo.edited {
+		declared{accounting: a, modules: modules, editedDeclaration: each}.account()
 	}
+	return memo
 }
 
 // blocksByName names blocks as references do. Those with no name, such as terraform, share their type's.
@@ -57,16 +50,13 @@ func blocksByName(tree *config.Tree) map[string][]*config.Block {
 // declared is one declaration, in the base revision and in the later one. Either may lack it.
 type declared struct {
 	*accounting
+	*editedDeclaration
 	modules [2]*eval.Module
-	name    string
-	blocks  [2][]*config.Block
 }
 
 func (d declared) tree() *config.Tree { return d.modules[1].Config }
 
 func (d declared) address() string { return d.tree().Path.Qualify(d.name) }
-
-func (d declared) either() *config.Block { return slices.Concat(d.blocks[1], d.blocks[0])[0] }
 
 func (d declared) isInBoth() bool { return len(d.blocks[0]) > 0 && len(d.blocks[1]) > 0 }
 
@@ -77,19 +67,45 @@ func (d declared) place() hcl.Range {
 	return d.blocks[1][0].Body.Range
 }
 
-// differences lists how the declaration is edited, for the given modules and their tracers. A description is
-// a comment, and a reference that only follows a block to its new name is no edit either.
-func (d declared) differences(sides [2]*revision, modules [2]*eval.Module, isSecret trace.IsSecret) []trace.Difference {
-	var terms [2]*trace.Term
+// termsOf returns those of the declaration in both revisions, given the term of one block in each.
+func (d declared) termsOf(written func(side int, block *config.Block) *trace.Term) (terms [2]*trace.Term) {
 	for side, blocks := range d.blocks {
 		var parts []*trace.Term
 		for _, block := range blocks {
-			parts = append(parts, sides[side].terms.Written(modules[side], block.Body).Parts...)
+			parts = append(parts, written(side, block).Parts...)
 		}
 		terms[side] = trace.NewTerm(trace.Collection, "", parts...)
 	}
+	return terms
+}
+
+// edited lists how the declaration is edited, for any inputs.
+func (d declared) edited(isSecret trace.IsSecret) []trace.Difference {
+	return d.withoutNoise(d.differences(isSecret, func() [2]*trace.Term {
+		return d.termsOf(func(side int, block *config.Block) *trace.Term {
+			return d.static[side].terms.Written(d.modules[side], block.Body)
+		})
+	}))
+}
+
+// editedWithValues is like edited for a declaration of the root module, and counts the values of variables too.
+func (d declared) editedWithValues() []trace.Difference {
+	terms := d.termsOf(func(side int, block *config.Block) *trace.Term {
+		if side == 1 {
+			return d.terms.Written(d.plan.Evaluation.Root, block.Body)
+		}
+		if d.base.settings[block] == nil {
+			d.base.settings[block] = d.base.terms.Written(d.base.plan.Evaluation.Root, block.Body)
+		}
+		return d.base.settings[block]
+	})
+	return d.withoutNoise(trace.Differences(terms[0], terms[1], secretsIn()))
+}
+
+// withoutNoise leaves out a description, which is a comment, and a reference that only follows a block to its new name.
+func (d declared) withoutNoise(differences []trace.Difference) []trace.Difference {
 	kind := d.either().Type
-	return slices.DeleteFunc(trace.Differences(terms[0], terms[1], isSecret), func(each trace.Difference) bool {
+	return slices.DeleteFunc(differences, func(each trace.Difference) bool {
 		return ((kind == "variable" || kind == "output") && each.Path == ".description") || d.followsMove(each)
 	})
 }
@@ -100,20 +116,12 @@ func (d declared) followsMove(each trace.Difference) bool {
 	})
 }
 
-func (d declared) edited(isSecret trace.IsSecret) []trace.Difference {
-	return d.differences(d.static, d.modules, isSecret)
-}
-
 const hasNoEffect = "It changes no object with these variables in this workspace."
 
 func (d declared) noteIdle(differences []trace.Difference) {
 	if len(differences) > 0 {
 		d.addIdle(edit{Edit: plan.Edit{Address: d.address(), Reason: hasNoEffect, Range: d.place()}, differences: differences})
 	}
-}
-
-func (d declared) isSetting() bool {
-	return slices.Contains([]string{"terraform", "provider", "language"}, d.either().Type)
 }
 
 func (d declared) account() {
@@ -155,9 +163,7 @@ func (d declared) hasActed() bool {
 func (d declared) setting() {
 	differences := d.edited(secretsIn())
 	if d.tree().Parent == nil {
-		// The values of variables count too.
-		roots := [2]*eval.Module{d.base.plan.Evaluation.Root, d.plan.Evaluation.Root}
-		if actual := d.differences([2]*revision{d.base.revision, d.revision}, roots, secretsIn()); len(actual) >= len(differences) {
+		if actual := d.editedWithValues(); len(actual) >= len(differences) {
 			differences = actual
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/meter"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 )
 
@@ -37,6 +38,9 @@ func (s *speller) holdsStandIn(value cty.Value) bool {
 }
 
 func (r *revision) call(function string, argument cty.Value) (cty.Value, bool) {
+	if r.functions == nil {
+		r.functions = funcs.Table(funcs.Env{Meter: meter.New(r.bounds)})
+	}
 	result, err := funcs.Call(r.functions[function], argument)
 	return result, err == nil
 }

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
@@ -21,9 +23,11 @@ type accounting struct {
 	ctx  context.Context
 	plan *plan.Plan
 	// static traces each module by itself in the base revision and in the later one, for any inputs.
-	static  [2]*revision
-	effects *effects
-	edits   []*edit
+	static [2]*revision
+	// rehearsing returns the base revision with a speller of its own, so that the next plan finds the base's stand-ins as this one did.
+	rehearsing func() *revision
+	effects    *effects
+	edits      []*edit
 	// shown has the origin of each difference that a change shows.
 	shown map[string]bool
 }
@@ -42,6 +46,7 @@ type edit struct {
 
 func (c *comparison) account(ctx context.Context, made *plan.Plan, request plan.Request) {
 	a := &accounting{comparison: c, ctx: ctx, plan: made, effects: effectsOf(made), shown: map[string]bool{}}
+	a.rehearsing = sync.OnceValue(func() *revision { return &revision{speller: c.base.speller.clone(), terms: c.base.terms} })
 	for side := range a.static {
 		a.static[side] = newRevision(c.speller)
 		a.static[side].terms.IsStatic = true
@@ -51,11 +56,13 @@ func (c *comparison) account(ctx context.Context, made *plan.Plan, request plan.
 		return
 	}
 	a.undecided()
+	memos := map[addrs.Module]*declarationsMemo{}
 	for tree := range made.Config.All() {
 		if earlier := c.base.plan.Config.Descendant(tree.Path); earlier != nil && a.isInBoth() && tree.Unavailable+earlier.Unavailable == "" {
-			a.declarations(earlier, tree)
+			memos[tree.Path] = a.declarations(earlier, tree, c.base.later.declarations[tree.Path])
 		}
 	}
+	c.base.later.declarations = memos
 	if a.isInBoth() {
 		a.lockFile()
 		a.variableValues()

@@ -6,8 +6,6 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
-	"github.com/planlens/planlens/engine/internal/lang/meter"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -15,8 +13,10 @@ import (
 // revision traces the values on one side of a comparison.
 type revision struct {
 	*speller
-	terms     *trace.Terms
-	objects   map[*eval.Instance]object
+	terms    *trace.Terms
+	objects  map[*eval.Instance]object
+	readings map[*eval.Instance]*readingMemo
+	// functions is made on first use.
 	functions map[string]function.Function
 	// depth is that of the term which is being spelt.
 	depth int
@@ -33,7 +33,7 @@ type object struct {
 }
 
 func newRevision(shared *speller) *revision {
-	r := &revision{speller: shared, objects: map[*eval.Instance]object{}, functions: funcs.Table(funcs.Env{Meter: meter.New(shared.bounds)})}
+	r := &revision{speller: shared, objects: map[*eval.Instance]object{}, readings: map[*eval.Instance]*readingMemo{}}
 	r.terms = &trace.Terms{Planned: r.leaf}
 	return r
 }

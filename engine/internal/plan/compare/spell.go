@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,8 +36,10 @@ type speller struct {
 	bounds   limits.Bounds
 	byDigest map[string]string
 	standIns map[string]standIn
-	// isHead is set once the base revision has all its stand-ins.
-	isHead bool
+	// base is set for the later revision, whose speller starts as a copy of that one.
+	base *speller
+	// journal has what the later revision has asked for beyond the base's stand-ins, since it was last taken.
+	journal journal
 }
 
 // standIn is what is known about the text of one.
@@ -59,13 +62,19 @@ func newSpeller(bounds limits.Bounds) *speller {
 	return &speller{bounds: bounds, byDigest: map[string]string{}, standIns: map[string]standIn{}}
 }
 
+func (s *speller) clone() *speller {
+	return &speller{bounds: s.bounds, byDigest: maps.Clone(s.byDigest), standIns: maps.Clone(s.standIns)}
+}
+
 // claim reserves a text for a stand-in. It reports false if the text already stands for something else.
 func (s *speller) claim(text string, claimed standIn) bool {
 	earlier, isTaken := s.standIns[text]
 	if !isTaken {
 		s.standIns[text] = claimed
 	}
-	return !isTaken || earlier.signature == claimed.signature
+	isGranted := !isTaken || earlier.signature == claimed.signature
+	s.noteClaim(text, claimed, isGranted)
+	return isGranted
 }
 
 // holeNames keeps a name from ending a hole, or the JSON string that it may stand in.
@@ -74,11 +83,11 @@ var holeNames = strings.NewReplacer(`"`, "'", `\`, "/", holeStart, "<", holeEnd,
 func (s *speller) hole(start, name, digest string) string {
 	name = start + holeNames.Replace(name)
 	for attempt := 1; ; attempt++ {
-		text := fmt.Sprintf("%s #%d%s", name, attempt, holeEnd)
-		if attempt == 1 {
-			text = name + holeEnd
-		} else if attempt == 2 && s.isHead {
+		text := name + holeEnd
+		if attempt == 2 && s.base != nil {
 			text = name + " (may differ)" + holeEnd
+		} else if attempt > 1 {
+			text = fmt.Sprintf("%s #%d%s", name, attempt, holeEnd)
 		}
 		if s.claim(text, standIn{signature: digest, isHole: true}) {
 			return text
@@ -90,6 +99,7 @@ func (s *speller) hole(start, name, digest string) string {
 func (r *revision) text(term *trace.Term) string {
 	text, ok := r.byDigest[term.Digest]
 	if ok {
+		r.noteText(term.Digest, text, false)
 		return text
 	}
 	var spelt standIn
@@ -100,6 +110,7 @@ func (r *revision) text(term *trace.Term) string {
 		text = r.hole(holeStart, term.Print(secretsIn()), term.Digest)
 	}
 	r.byDigest[term.Digest] = text
+	r.noteText(term.Digest, text, true)
 	return text
 }
 

@@ -101,13 +101,19 @@ func (a *accounting) undecided() {
 		default:
 			found.differences = trace.Differences(before.Parts[0], now.Parts[0], a.secretsOf(item.Addr))
 			found.isWhole = len(found.differences) > 0
-			sides := [2]*revision{a.base.revision, a.revision}
-			change := a.rehearsed(sides, a.base.plan.Evaluation.Module(earlier.Module).AnyInstance(earlier.Resource), module.AnyInstance(item.Addr.Resource))
+			change := a.rehearsed([2]*revision{a.rehearsing(), a.revision}, a.base.anyInstance(earlier), module.AnyInstance(item.Addr.Resource))
 			found.Reason, found.IsDestructive = effectOf(change, found.differences)
 			found.Reason += " Its instances are not known."
 		}
 		a.add(found)
 	}
+}
+
+func (b *Base) anyInstance(block addrs.Target) *eval.Instance {
+	if b.anyInstances[block.String()] == nil {
+		b.anyInstances[block.String()] = b.plan.Evaluation.Module(block.Module).AnyInstance(block.Resource)
+	}
+	return b.anyInstances[block.String()]
 }
 
 func (b *Base) declares(target addrs.Target) bool {

@@ -52,25 +52,46 @@ func (p *Previewer) compare(ctx context.Context, head plan.Request, providers *P
 	earlier.Variables.Wrapper = wrapperOf(result.units.base)
 	// The base revision is taken as applied, so it cannot have failed for want of its own objects.
 	earlier.LacksState, earlier.IsApplied = true, true
+	if !p.sparesNothing {
+		earlier.Cache = &plan.Cache{}
+	}
 	if !isEmpty(base, p.parser.Twin()) && isEmpty(head.Folder, &p.parser) {
 		head.MayBeEmpty, head.Variables.Given = true, nil
 	}
-	simulated, defaults := simulate(ctx, earlier), placeholders{}
-	if simulated.base == nil && ofBase.Missing == nil {
-		simulated, defaults = withoutPlaceholders(ctx, earlier, simulated)
+	if kept := p.base.Swap(nil); kept.serves(earlier, &ofBase) {
+		// The plan may ask the base revision for more than it has yet, and gets its answers from the files of the run that made it.
+		var made *plan.Plan
+		var diags hcl.Diagnostics
+		warnings := result.BaseWarnings
+		if kept.stillServes(earlier, func() { made, diags = result.planAgainst(ctx, kept, earlier, head) }) {
+			p.base.Store(kept)
+			return made, diags
+		}
+		result.BaseWarnings = warnings
 	}
+	simulated := simulateBase(ctx, earlier, &ofBase)
 	if providers.Missing = ofBase.Missing; providers.Missing != nil {
 		// The later revision's shards are fetched in the same round.
 		return plan.Make(ctx, head)
 	}
-	if result.findsUntouched() {
+	var made *plan.Plan
+	var diags hcl.Diagnostics
+	simulated.watch(func() { made, diags = result.planAgainst(ctx, simulated, earlier, head) })
+	if !p.IsBrief && simulated.base != nil && result.units == (units{}) {
+		p.base.Store(simulated)
+	}
+	return made, diags
+}
+
+func (r *Result) planAgainst(ctx context.Context, simulated *simulatedBase, earlier, head plan.Request) (*plan.Plan, hcl.Diagnostics) {
+	if r.findsUntouched() {
 		return nil, nil
 	}
 	if simulated.base == nil {
-		return nil, result.failInBase(located(simulated.diags, earlier.Variables.Wrapper), base)
+		return nil, r.failInBase(located(simulated.diags, earlier.Variables.Wrapper), earlier.Folder)
 	}
-	result.BaseWarnings = append(result.BaseWarnings, located(simulated.base.Warnings(), earlier.Variables.Wrapper)...)
-	return planAgainst(ctx, simulated.base, head, defaults)
+	r.BaseWarnings = append(r.BaseWarnings, located(simulated.base.Warnings(), earlier.Variables.Wrapper)...)
+	return planAgainst(ctx, simulated.base, head, simulated.defaults)
 }
 
 // findsUntouched asks a review, once the base revision has been evaluated, whether the run can end there.

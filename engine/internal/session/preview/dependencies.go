@@ -226,6 +226,7 @@ func (r *revision) plan(dir string, request Request, planning plan.Request, unit
 			return base.PlanWithTerms(r.ctx, planning)
 		}
 	}
+	planning.Cache = &plan.Cache{}
 	base, diags := compare.Simulate(r.ctx, planning)
 	if base == nil {
 		return nil, nil, diags

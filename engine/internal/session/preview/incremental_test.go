@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/session/preview"
 	"github.com/planlens/planlens/engine/internal/view"
 	generator "github.com/planlens/planlens/scripts/differential/scenario"
@@ -27,6 +28,11 @@ type editor struct {
 	lasting preview.Previewer
 	args    []string
 	now     time.Time
+	// base is set for a comparison. basePlans has each plan of it that the lasting previewer has made.
+	base      sources
+	basePlans map[*plan.Plan]bool
+	// adjust, if set, changes each request.
+	adjust func(*preview.Request)
 }
 
 // check returns how many changes were not planned again.
@@ -35,7 +41,12 @@ func (e *editor) check(given sources) (spared int) {
 	e.now = e.now.Add(time.Hour)
 	outcome := func(previewer *preview.Previewer) (*preview.Result, string) {
 		request := requestOf(e.t, given, e.args)
-		request.Now = e.now
+		if request.Now = e.now; e.base != nil {
+			request.Base = folderOf(e.base)
+		}
+		if e.adjust != nil {
+			e.adjust(&request)
+		}
 		result := previewer.Run(e.t.Context(), request)
 		document, err := result.JSON()
 		shown := []any{err, json.RawMessage(document), result.Report(view.Options{})}
@@ -46,10 +57,13 @@ func (e *editor) check(given sources) (spared int) {
 		return result, string(text)
 	}
 	result, got := outcome(&e.lasting)
-	if _, want := outcome(&preview.Previewer{IsBrief: true}); got != want {
-		e.t.Fatalf("for %s\n(-from scratch +incremental):\n%s", given, cmp.Diff(strings.Split(want, ","), strings.Split(got, ",")))
+	if _, want := outcome(preview.Thorough()); got != want {
+		e.t.Fatalf("for %s\nagainst %s\n(-from scratch +incremental):\n%s", given, e.base, cmp.Diff(strings.Split(want, ","), strings.Split(got, ",")))
 	}
 	if result.Plan != nil {
+		if e.base != nil {
+			e.basePlans[result.Plan.Earlier] = true
+		}
 		for _, change := range result.Plan.Changes {
 			if instance := result.Plan.Evaluation.Instance(change.Addr); instance != nil && instance.IsAsBefore {
 				spared++
@@ -137,6 +151,19 @@ func bytesOf(texts map[string]string) sources {
 	return given
 }
 
+var choice = regexp.MustCompile(`«([^|]*)\|([^»]*)»`)
+
+// versionsOf returns the two versions of some files that write «before|after».
+func versionsOf(texts map[string]string) []sources {
+	versions := []sources{{}, {}}
+	for path, text := range texts {
+		for i, side := range []string{"${1}", "${2}"} {
+			versions[i][choice.ReplaceAllString(path, side)] = []byte(choice.ReplaceAllString(text, side))
+		}
+	}
+	return versions
+}
+
 // Each case writes «before|after» where something changes that the edited blocks do not show.
 func TestAnEditReachesAllThatItBearsOn(t *testing.T) {
 	t.Parallel()
@@ -192,15 +219,10 @@ func TestAnEditReachesAllThatItBearsOn(t *testing.T) {
 				b    = [for i in range(1000) : local.long == ""]
 			}`},
 	}
-	choice := regexp.MustCompile(`«([^|]*)\|([^»]*)»`)
 	for name, texts := range cases {
 		t.Run(name, func(t *testing.T) {
-			versions := []sources{{}, {}}
-			for path, text := range texts {
-				for i, side := range []string{"${1}", "${2}"} {
-					versions[i][choice.ReplaceAllString(path, side)] = []byte(choice.ReplaceAllString(text, side))
-				}
-			}
+			versions := versionsOf(texts)
+			compareEachWay(t, versions)
 			for _, stored := range [][]byte{nil, apply(t, versions[0])} {
 				e := &editor{t: t}
 				for _, version := range []sources{versions[0], versions[1], versions[1], versions[0]} {

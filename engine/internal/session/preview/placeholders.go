@@ -32,7 +32,9 @@ type simulation struct {
 }
 
 func simulate(ctx context.Context, request plan.Request, unknown ...string) simulation {
-	request.Variables.Unknown = unknown
+	if request.Variables.Unknown = unknown; request.Cache != nil {
+		request.Cache = &plan.Cache{}
+	}
 	base, diags := compare.Simulate(ctx, request)
 	return simulation{base, diags, unknown}
 }

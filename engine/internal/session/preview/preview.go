@@ -28,14 +28,17 @@ import (
 type Previewer struct {
 	// IsBrief says that no edit will follow, so that nothing is recorded to speed up another plan.
 	IsBrief bool
+	// sparesNothing makes a comparison plan even what is the same in both revisions. The tests hold the quick way to that one.
+	sparesNothing bool
 
 	parser      config.Parser
 	libraryOnce sync.Once
 	library     *pack.Library
 	states      stateCache
 	units       UnitCache
-	// cache is taken out while a preview uses it. One that runs meanwhile starts from scratch.
+	// These two are taken out while a preview uses them. One that runs meanwhile starts from scratch.
 	cache atomic.Pointer[plan.Cache]
+	base  atomic.Pointer[simulatedBase]
 }
 
 // Forget empties the caches of earlier configurations and states.
@@ -45,6 +48,7 @@ func (p *Previewer) Forget() {
 	p.states.last.Store(nil)
 	p.units.forget()
 	p.cache.Store(nil)
+	p.base.Store(nil)
 }
 
 // Request is what to preview. Package options makes one from what a user asks for.

@@ -46,11 +46,13 @@ type Providers struct {
 	// packsFrom has the committed packs, for both revisions of a comparison. base is the earlier of those, or nil.
 	packsFrom, base *files.Folder
 	now             time.Time
+	// lacksShards is set once Find has done without a shard that cannot be fetched.
+	lacksShards bool
 }
 
-// Sibling returns a previewer for another root module. It shares only the packs, which are slow to decode.
+// Sibling returns a brief previewer for another root module. It shares only the packs, which are slow to decode.
 func (p *Previewer) Sibling() *Previewer {
-	sibling := &Previewer{IsBrief: p.IsBrief}
+	sibling := &Previewer{IsBrief: true}
 	sibling.libraryOnce.Do(func() { sibling.library = p.packLibrary() })
 	return sibling
 }
@@ -98,7 +100,7 @@ func (p *Providers) addShards(required provider.Requirement, own []*pack.Pack) (
 	}
 	for _, name := range p.library.Missing([]provider.Requirement{required}, own) {
 		content, ok := p.packs.Shards(name)
-		if !ok && p.packs.CanFetch {
+		if p.lacksShards = p.lacksShards || !ok; !ok && p.packs.CanFetch {
 			p.Missing = append(p.Missing, name)
 		} else if ok {
 			if err := p.library.Add(name, content); err != nil {
