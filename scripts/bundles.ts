@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { type BuildEnvironmentOptions, build, type InlineConfig } from "vite";
 import { version } from "./binary.ts";
 import { goEnv, projectRoot } from "./commands.ts";
+import { planExamples } from "./examples.ts";
 
 export const siteFolder = join(projectRoot, "dist");
 export const engineFolder = join(siteFolder, "engine");
@@ -90,10 +91,12 @@ export async function bundleClient(): Promise<void> {
   }
 }
 
-export function bundlePage(): Promise<void> {
-  return bundle(
+/** Needs the engine and its worker for Node, with which it plans the examples. */
+export async function bundlePage(): Promise<void> {
+  const define = { ...engineConstants(), PREPARED: JSON.stringify(await planExamples(engineFolder)) };
+  await bundle(
     { outDir: siteFolder, chunkSizeWarningLimit: 1000, modulePreload: false },
-    { root: source("playground"), base: "./", define: engineConstants() },
+    { root: source("playground"), base: "./", define },
   );
 }
 

@@ -1,11 +1,10 @@
 // Measures what has been built against the tofu on PATH.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { brotliCompressSync, constants } from "node:zlib";
-import { engineFolder } from "../bundles.ts";
 import { measureEmbeds } from "./embeds.ts";
+import { compressed, timeFirstVisit } from "./first-visit.ts";
 import { copied, dropState, generated, hasState, type Input, shapes } from "./inputs.ts";
 import { Playground } from "./page.ts";
 import { type Command, peakMemory, time, timeOnce } from "./processes.ts";
@@ -90,9 +89,16 @@ const parts: Record<string, () => Promise<void> | void> = {
       heading("Loading the page", ["what", "target", "measured"]);
       const firstPlan = await playground.timeFirstPlan();
       row("first plan, from cached files", "1 s", judged(duration(firstPlan), firstPlan < 1000));
-      const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
-      const size = brotliCompressSync(readFileSync(join(engineFolder, "planlens.wasm")), { params }).length / 1e6;
+      const size = compressed("engine/planlens.wasm").length / 1e6;
       row("the engine, with brotli", "2.6 MB", judged(`${size.toFixed(2)} MB`, size <= 2.6));
+      const { readable, live, download } = await timeFirstVisit();
+      const beside = (time: number) => `${duration(time)}: ${(time / download).toFixed(2)} of the engine's download`;
+      row(
+        "first visit at 10 Mbit/s, to a readable plan",
+        "a third",
+        judged(beside(readable), 3 * readable <= download),
+      );
+      row("first visit at 10 Mbit/s, to a live plan", "", beside(live));
     }),
 
   embeds: () => measureEmbeds(join(scratch, "embeds")),

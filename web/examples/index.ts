@@ -1,4 +1,7 @@
 // Each example is a folder. Its state, if it has one, was written by OpenTofu; for AWS, against moto.
+import type { Files } from "../client/connection.ts";
+import { newProject, type Project } from "../project/project.ts";
+import { defaultSettings } from "../project/settings.ts";
 
 export interface Example {
   id: string;
@@ -57,10 +60,6 @@ export const examples: [Example, ...Example[]] = [
   },
 ];
 
-const texts = import.meta.glob<string>("./*/**", { query: "?raw", import: "default", eager: true });
-
-export function filesOf({ id }: Example): Map<string, Uint8Array> {
-  const folder = `./${id}/`;
-  const inside = Object.entries(texts).filter(([path]) => path.startsWith(folder));
-  return new Map(inside.map(([path, text]) => [path.slice(folder.length), new TextEncoder().encode(text)]));
+export function projectOfExample({ id, targets = [] }: Example, files: Files): Project {
+  return newProject(id, files, { settings: { ...defaultSettings, targets }, example: id, isUntouched: true });
 }

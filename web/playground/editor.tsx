@@ -1,12 +1,13 @@
 import { acceptCompletion } from "@codemirror/autocomplete";
 import { searchKeymap } from "@codemirror/search";
-import type { EditorState } from "@codemirror/state";
+import { EditorState, Transaction } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { mount, showPlace, showText, stateOf } from "../editor/basics.ts";
 import { isHCL } from "../editor/languages.ts";
 import { showDiagnostics } from "../editor/markers.ts";
 import { assistance, format } from "./assistance.ts";
+import { fromOtherTabs } from "./keeper.ts";
 import { attempt } from "./notices.ts";
 import { latest } from "./planner.ts";
 import { pathOf, position, project, writeFile } from "./store.ts";
@@ -19,6 +20,12 @@ function newState(path: string, text: string): EditorState {
   return stateOf(path, text, [
     // Files are dropped on the page, which opens them.
     EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
+    // Undoing takes back this tab's own edits.
+    EditorState.transactionExtender.of((transaction) => {
+      const bytes = project.peek().files.get(path);
+      const isTheirs = transaction.isUserEvent("sync") && bytes && fromOtherTabs.has(bytes);
+      return isTheirs ? { annotations: Transaction.addToHistory.of(false) } : null;
+    }),
     keymap.of([...searchKeymap, { key: "Tab", run: acceptCompletion }]),
     isHCL(path) ? [assistance(path), keymap.of([formatKey]), placeholder("Type or paste a configuration.")] : [],
   ]);

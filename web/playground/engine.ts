@@ -2,14 +2,36 @@
 import { signal } from "@preact/signals";
 import { browserPlatform } from "../client/browser-platform.ts";
 import { Connection, type Files } from "../client/connection.ts";
+import type { Progress } from "../client/messages.ts";
 import type { Calls } from "../client/model.ts";
 import { siteMirror } from "./mirror.ts";
 
-const open = () =>
-  Connection.open(
-    browserPlatform((name) => new URL(`engine/${name}`, document.baseURI)),
-    siteMirror,
+/** The share of the engine that has been downloaded, until it is ready or has failed. */
+export const loading = signal<number>();
+
+/** How far the latest review has come. */
+export const reviewProgress = signal<Progress>();
+
+async function open(): Promise<Connection> {
+  let isOver = false;
+  const platform = browserPlatform(
+    (name) => new URL(`engine/${name}`, document.baseURI),
+    (share) => {
+      if (!isOver) loading.value = share;
+    },
   );
+  try {
+    const connection = await Connection.open(platform, siteMirror);
+    connection.onProgress = (progress) => {
+      reviewProgress.value = progress;
+    };
+    return connection;
+  } finally {
+    isOver = true;
+    loading.value = undefined;
+  }
+}
+
 let opening: Promise<Connection> | undefined;
 
 function connect(): Promise<Connection> {
@@ -48,5 +70,6 @@ export function ask<M extends keyof Calls>(method: M, params: Calls[M]["params"]
 }
 
 export function cancel(): void {
-  void opening?.then((connection) => connection.cancel());
+  // A failure to load is reported by the call that waits for it.
+  opening?.then((connection) => connection.cancel()).catch(() => {});
 }

@@ -9,6 +9,7 @@ import { latest, startPlanner } from "./planner.ts";
 import { startReviewer } from "./reviewing.ts";
 import { startSearchingRoots } from "./roots.ts";
 import { followServedFolder, isServed } from "./served.ts";
+import { startSniffing } from "./sniffing.ts";
 import "./styles/index.css";
 
 preload();
@@ -17,6 +18,7 @@ if (isServed) await followServedFolder();
 startPlanner();
 startReviewer();
 startSearchingRoots();
+startSniffing();
 render(<App />, document.body);
 keepFocusWithin(document.body);
 

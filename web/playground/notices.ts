@@ -16,3 +16,9 @@ export async function attempt(task: () => unknown): Promise<void> {
     notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
   }
 }
+
+/** Lists names in a sentence. */
+export function some(names: string[]): string {
+  const most = 5;
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

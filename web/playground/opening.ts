@@ -1,11 +1,22 @@
 // Decides what becomes of the files that the user brings.
 import { batch } from "@preact/signals";
 import type { Files } from "../client/connection.ts";
-import { type Example, filesOf } from "../examples/index.ts";
+import { filesOf } from "../examples/files.ts";
+import { type Example, projectOfExample } from "../examples/index.ts";
 import { filesOfFragment, gitFoldersIn, isZip, manifestName, readManifest, unzip } from "../project/archive.ts";
 import { asRevisions, type Base, baseOfFolder, type Folder } from "../project/base.ts";
+import {
+  foldersOf,
+  isNamedAsZip,
+  joinFolders,
+  nameOfZip,
+  refuseOtherArchives,
+  unpack,
+  unwrapped,
+} from "../project/folders.ts";
 import { type Brought, unwrap } from "../project/intake.ts";
 import { join } from "../project/paths.ts";
+import { markPublic } from "../project/privacy.ts";
 import {
   firstRootOf,
   inspectableIn,
@@ -14,7 +25,6 @@ import {
   isState,
   isStateOrPlan,
   isVarFile,
-  mainFileOf,
   newProject,
   type Project,
   withoutFiles,
@@ -23,22 +33,27 @@ import {
 import { defaultSettings } from "../project/settings.ts";
 import { compareWith, setGitFolder, showsReview } from "./comparing.ts";
 import { ask, cancel, slowCalls } from "./engine.ts";
-import { notice } from "./notices.ts";
+import { notice, some } from "./notices.ts";
 import { showsSensitive } from "./planner.ts";
-import { change, pane, position, project, switchTo } from "./store.ts";
+import { besideOpenFiles, sniff } from "./sniffing.ts";
+import { change, pane, project, switchTo } from "./store.ts";
+import { act } from "./undoing.ts";
 
-export function openExample(example: Example): void {
-  const settings = { ...defaultSettings, targets: example.targets ?? [] };
-  switchTo(newProject(example.id, filesOf(example), { settings, example: example.id, isUntouched: true }));
+function openPublic(opened: Project): void {
+  markPublic(opened);
+  switchTo(opened);
 }
 
+export const openExample = (example: Example) => openPublic(projectOfExample(example, filesOf(example)));
+
 export function openBlank(): void {
-  switchTo(newProject("playground", new Map([["main.tf", new Uint8Array()]]), { isUntouched: true }));
+  openPublic(newProject("playground", new Map([["main.tf", new Uint8Array()]]), { isUntouched: true }));
   pane.value = "editor";
 }
 
+/** The link's own states are stored, since the browser's history has them anyway. Those that come later are not. */
 export async function openLink(fragment: string): Promise<void> {
-  switchTo({ ...(await projectOf(filesOfFragment(fragment), "shared")), keepsDropped: true });
+  openPublic(await projectOf({ name: "shared", files: filesOfFragment(fragment) }));
 }
 
 /** A folder or a zip becomes a project. Single files join the one that is open, unless that is an example. */
@@ -46,18 +61,20 @@ export async function openFiles({ files, gitFolders }: Brought): Promise<void> {
   if (files.size === 0) throw new Error("There is no file in what you opened.");
   const loose = new Map([...files].filter(([path]) => !path.includes("/")));
   const inFolders = new Map([...files].filter(([path]) => path.includes("/")));
-  const kinds = await sniff(loose);
-  const zips = [...loose].filter(([path, bytes]) =>
-    kinds.has(path) ? kinds.get(path) === "artifact" : path.endsWith(".zip") && isZip(bytes),
-  );
+  const kinds = await sniffAtOnce(loose);
+  const zips = [...loose].filter(([path, bytes]) => {
+    const kind = kinds.get(path);
+    return kind && kind !== "values" ? kind === "artifact" : isNamedAsZip(path, bytes);
+  });
   const hasConfiguration = [...loose.keys()].some(isConfiguration);
   const hasSubject = hasConfiguration || inspectableIn({ files: loose, kinds }).length > 0;
 
-  const opensZips = zips.length > 0 && !hasConfiguration && inFolders.size === 0;
-  const unzipped = opensZips ? zips.map(([name, bytes]) => ({ name: nameOfZip(name), files: unzip(bytes, name) })) : [];
-  const folders = opensZips
-    ? unzipped.map(({ name, files }) => ({ name, files: unwrap(files).files }))
-    : foldersOf(inFolders);
+  // Beside a configuration, an archive is a file that it may read.
+  const opensArchives = !hasConfiguration && inFolders.size === 0;
+  if (opensArchives) refuseOtherArchives([...loose.keys()].filter((path) => !kinds.has(path)));
+  const opensZips = opensArchives && zips.length > 0;
+  const unzipped = opensZips ? zips.map(([name, bytes]) => unpack(name, bytes)) : [];
+  const folders = opensZips ? unzipped.map((each) => ({ ...unwrapped(each), name: each.name })) : foldersOf(inFolders);
   const revisions = loose.size === unzipped.length ? asRevisions(folders) : undefined;
   if (revisions) return openRevisions(...revisions);
 
@@ -66,11 +83,11 @@ export async function openFiles({ files, gitFolders }: Brought): Promise<void> {
   if (opensZips) {
     const [only] = unzipped.length === 1 ? unzipped : [];
     // Each of several zips gets a folder of its name, so that their files do not collide.
-    target = await (only ? projectOf(only.files, only.name) : projectOf(joinFolders(folders), "playground"));
+    target = await projectOf(only ?? joinFolders(folders));
     if (only && zips[0]) gitFolders = gitFoldersIn(zips[0][1], zips[0][0]);
     for (const [name] of zips) loose.delete(name);
   } else if (inFolders.size > 0) {
-    target = await projectOf(hasConfiguration ? files : inFolders, "playground");
+    target = await projectOf({ name: "playground", files: hasConfiguration ? files : inFolders });
     if (hasConfiguration) loose.clear();
   } else if (target.isUntouched && hasSubject) {
     target = newProject("playground", new Map());
@@ -96,19 +113,8 @@ export async function openFiles({ files, gitFolders }: Brought): Promise<void> {
   tellOfUnused(next, before);
 }
 
-const nameOfZip = (name: string) => name.replace(/\.zip$/, "");
-
-function foldersOf(files: Files): Folder[] {
-  const names = new Set([...files.keys()].map((path) => path.slice(0, path.indexOf("/"))));
-  const within = (name: string) => new Map([...files].filter(([path]) => path.startsWith(`${name}/`)));
-  return [...names].map((name) => ({ name, files: unwrap(within(name)).files }));
-}
-
-const joinFolders = (folders: Folder[]): Files =>
-  new Map(folders.flatMap(({ name, files }) => [...files].map(([path, bytes]) => [join(name, path), bytes] as const)));
-
 async function openRevisions(earlier: Folder, later: Folder): Promise<void> {
-  const opened = await projectOf(joinFolders([later]), later.name);
+  const opened = await projectOf(joinFolders([later]));
   batch(() => {
     switchTo({ ...opened, inspected: undefined });
     compareWith(baseOfFolder(earlier.name, earlier.files, opened.files));
@@ -137,15 +143,14 @@ export function openAsBase({ files: picked }: Brought): void {
 }
 
 function addTo(before: Project, next: Project, names: string[]): void {
-  change(() => next);
+  const replaced = names.filter((name) => before.files.has(join(before.settings.root, name)));
+  const label = replaced.length > 0 ? `Replaced ${some(replaced)}` : `Added ${some(names)}`;
+  const action = act(label, () => next);
   // A comparison would leave a dropped state unused.
   if (next.settings.state !== before.settings.state) compareWith(undefined);
-  if (!next.files.has(position.value.path)) position.value = { path: mainFileOf(next) };
-  const replaced = names.filter((name) => before.files.has(join(before.settings.root, name)));
-  const undo = { label: "Undo", run: () => project.value.id === before.id && change(() => before) };
-  const text =
-    replaced.length > 0 ? `Replaced ${replaced.join(", ")}.` : `Added ${names.join(", ")} to the root module.`;
-  notice.value = next.inspected ? undefined : { text, action: undo };
+  notice.value = next.inspected
+    ? undefined
+    : { text: replaced.length > 0 ? `${label}.` : `${label} to the root module.`, action };
 }
 
 /** Of several plans or states that come at once, only one is used. The user must not take it for all of them. */
@@ -171,47 +176,31 @@ function tellOfUnused(next: Project, before: Project): void {
   }
 }
 
-function some(names: string[]): string {
-  const most = 5;
-  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
-}
-
-const hiddenPrefix = "/opening/";
-
-/** Hidden names leave the files of the plan on screen in place. */
-function besideOpenFiles(files: Files): Files {
+function sniffAtOnce(files: Files): Promise<Project["kinds"]> {
   // The user has moved on, and must not wait behind a plan that may never end.
   if (slowCalls.value > 0) cancel();
-  return new Map([...project.value.files, ...[...files].map(([path, bytes]) => [hiddenPrefix + path, bytes] as const)]);
+  return sniff(files);
 }
 
-async function sniff(files: Files): Promise<Project["kinds"]> {
-  const candidates = new Map([...files].filter(([path]) => !isConfiguration(path)));
-  if (candidates.size === 0) return new Map();
-  const names = [...candidates.keys()].map((path) => hiddenPrefix + path);
-  const kinds = await ask("sniff", { files: names }, besideOpenFiles(candidates));
-  return new Map(Object.entries(kinds).map(([name, kind]) => [name.slice(hiddenPrefix.length), kind]));
-}
-
-async function findFirstRoot(files: Files): Promise<string | undefined> {
-  const names = Object.fromEntries([...files.keys()].map((path) => [path, hiddenPrefix + path]));
-  const found = await ask("roots", { files: names }, besideOpenFiles(files));
+async function findFirstRoot(among: Files): Promise<string | undefined> {
+  const { names, files } = besideOpenFiles(among);
+  const found = await ask("roots", { files: Object.fromEntries(names) }, files);
   return firstRootOf(
-    files,
+    among,
     found.map(({ root }) => root),
   );
 }
 
-export async function projectOf(wrapped: Files, fallbackName: string): Promise<Project> {
-  const { folder = fallbackName, files } = unwrap(wrapped);
+export async function projectOf(wrapped: Folder): Promise<Project> {
+  const { name, files, links } = unwrapped(wrapped);
   const manifest = files.get(manifestName);
-  const kinds = await sniff(files);
-  const dropped = [...files.keys()].filter((path) => isStateOrPlan({ kinds }, path));
+  const kinds = await sniffAtOnce(files);
   const root = manifest ? undefined : await findFirstRoot(files);
   // A CI artifact is a zip with a plan and no configuration.
   const inspected = root === undefined ? inspectableIn({ files, kinds })[0] : undefined;
-  const saved = manifest ? readManifest(manifest) : { inspected, settings: { ...defaultSettings, root: root ?? "" } };
-  return withoutFiles(newProject(folder, files, { kinds, dropped, ...saved }), (path) => path === manifestName);
+  const settings = { ...defaultSettings, root: root ?? "" };
+  const saved = manifest ? readManifest(manifest) : { inspected, settings, links };
+  return withoutFiles(newProject(name, files, { kinds, ...saved }), (path) => path === manifestName);
 }
 
 /** Puts files in the root module, and to use: a state is planned against, and a plan is inspected. */
@@ -235,7 +224,12 @@ function withLooseFiles(target: Project, loose: Files, looseKinds: Project["kind
     : (plan ?? (isPlanning ? undefined : state) ?? kept.inspected);
   const varFiles = paths.filter((path) => isVarFile(path) && !isLoadedUnasked(path));
   return withSettings(
-    { ...kept, files, kinds, inspected, dropped: [...new Set([...kept.dropped, ...dropped])] },
-    { state: state ?? kept.settings.state, varFiles: [...new Set([...kept.settings.varFiles, ...varFiles])] },
+    { ...kept, files, kinds, inspected, lost: kept.lost.filter((path) => !paths.includes(path)) },
+    {
+      state: state ?? kept.settings.state,
+      // A comparison would leave the state unused.
+      base: state ? "" : kept.settings.base,
+      varFiles: [...new Set([...kept.settings.varFiles, ...varFiles])],
+    },
   );
 }

@@ -6,6 +6,7 @@ import type { Project } from "../project/project.ts";
 import type { PlanSource } from "../view/source.ts";
 import { base, isReviewing, planCallOf } from "./comparing.ts";
 import { ask, cancel, withEngine } from "./engine.ts";
+import { preparedPlanOf } from "./prepared.ts";
 import { project } from "./store.ts";
 
 export const showsSensitive = signal(false);
@@ -13,8 +14,20 @@ export const showsSensitive = signal(false);
 /** The latest answer, and the project that it is about. */
 export const latest = signal<{ outcome: Outcome; of: Project; wasStopped?: boolean }>();
 
+/** Multiplies every limit, once the user has chosen to go on past one. */
+export const limitFactor = signal(1);
+
+interface Good {
+  source: PlanSource;
+  of: Project;
+  modules?: string[];
+  showSensitive?: boolean;
+  /** Set for a plan that the build made, which is shown until the engine has answered. */
+  prepared?: { diagnostics: Diagnostic[] };
+}
+
 /** The last plan that had no errors. */
-export const lastGood = signal<{ source: PlanSource; modules: string[]; showSensitive: boolean }>();
+export const lastGood = signal<Good>();
 
 const contentNumbers = new WeakMap<Uint8Array, number>();
 let contentsSeen = 0;
@@ -38,6 +51,13 @@ export const isCurrent = computed(
   () => latest.value?.of.files === files.value && latest.value.of.settings === settings.value,
 );
 
+/** Whether the plan on screen is not that of the project as it is now, and none is about to take its place. */
+export const isStale = computed(() => {
+  if (latest.value) return !latest.value.outcome.overview;
+  const { of } = lastGood.value ?? {};
+  return of?.files !== files.value || of.settings !== settings.value;
+});
+
 /** Half-typed text is nearly always wrong, so its errors wait for a pause. */
 const errorDelay = 300;
 const leastPatience = 2000;
@@ -52,7 +72,11 @@ export function startPlanner(): void {
     batch(() => {
       latest.value = undefined;
       showsSensitive.value = false;
+      limitFactor.value = 1;
       forgetPlan();
+      const of = project.peek();
+      const prepared = !base.value && preparedPlanOf(of);
+      if (prepared) lastGood.value = { source: prepared.source, of, prepared };
     });
   });
   effect(() => {
@@ -60,7 +84,7 @@ export function startPlanner(): void {
     if (lastGood.value?.showSensitive && !showsSensitive.value && !latest.value?.outcome.overview) forgetPlan();
   });
   effect(() => {
-    void [subject.value, files.value, settings.value, showsSensitive.value, base.value];
+    void [subject.value, files.value, settings.value, showsSensitive.value, base.value, limitFactor.value];
     if (!isReviewing.value) queueMicrotask(planAgain);
   });
 }
@@ -101,7 +125,7 @@ async function run(): Promise<void> {
   if (overview && isWanted) {
     batch(() => {
       latest.value = { ...answer, of };
-      lastGood.value = { source: sourceOf(overview), modules, showSensitive };
+      lastGood.value = { source: sourceOf(overview), of, modules, showSensitive };
     });
   } else if (!current.isOutdated && isWanted) {
     errorTimer = setTimeout(
@@ -121,7 +145,7 @@ async function plan(of: Project, showSensitive: boolean): Promise<{ outcome: Out
       const start = performance.now();
       const outcome = await (of.inspected
         ? connection.callWithShards("inspect", { file: of.inspected, showSensitive }, of.files)
-        : connection.callWithShards("plan", { ...params, showSensitive }, files));
+        : connection.callWithShards("plan", { ...params, showSensitive, limits: limitFactor.value }, files));
       lastDuration = performance.now() - start;
       return { outcome };
     });

@@ -5,7 +5,7 @@ import type { ReviewOutcome, ReviewParams } from "../client/model.ts";
 import { type Base, revisionsOf, withBuiltFiles } from "../project/base.ts";
 import { planParamsOf } from "../project/project.ts";
 import { base, compareWith, isReviewing, setSides } from "./comparing.ts";
-import { cancel, slowCalls, withEngine } from "./engine.ts";
+import { cancel, reviewProgress, slowCalls, withEngine } from "./engine.ts";
 import { diagnosticOf } from "./planner.ts";
 import { project } from "./store.ts";
 
@@ -53,7 +53,7 @@ async function run(to: Asked): Promise<void> {
   if (to !== wanted.value || to === asked.value) return;
   batch(() => {
     asked.value = to;
-    answered.value = chosenRoot.value = undefined;
+    answered.value = chosenRoot.value = reviewProgress.value = undefined;
   });
   // Nobody waits any more for the plan or the review that is under way.
   if (slowCalls.value > 0) cancel();

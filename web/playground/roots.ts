@@ -1,11 +1,12 @@
 // The roots of the open project, as the engine finds them.
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Inputs } from "../client/model.ts";
-import { isSetTo, mainFileOf } from "../project/project.ts";
+import { withEnvironment, withRoot } from "../project/environments.ts";
+import { isSetTo, mainFileOf, type Project } from "../project/project.ts";
 import { sides, unseen } from "./comparing.ts";
 import { ask } from "./engine.ts";
 import { latest } from "./planner.ts";
-import { changeSettings, fileNames, position, project } from "./store.ts";
+import { change, fileNames, position, project } from "./store.ts";
 
 const found = signal<{ id: string; roots: Inputs[] }>();
 
@@ -17,12 +18,10 @@ export const rootFolders = computed(() =>
   [...new Set([...roots.value.map(({ root }) => root), project.value.settings.root])].sort(),
 );
 
+const known = computed(() => [...roots.value, ...(sides.value ?? []).flatMap(({ after }) => after ?? [])]);
+
 /** The one that the settings have chosen, if any. */
-export const environment = computed(() =>
-  [...roots.value, ...(sides.value ?? []).flatMap(({ after }) => after ?? [])].find((inputs) =>
-    isSetTo(project.value.settings, inputs),
-  ),
-);
+export const environment = computed(() => known.value.find((inputs) => isSetTo(project.value.settings, inputs)));
 
 /** Searches again when a file comes or goes, but only once the plan has had its turn. */
 export function startSearchingRoots(): void {
@@ -46,19 +45,16 @@ export function startSearchingRoots(): void {
   });
 }
 
-/** Takes back what the earlier environment had set, and leaves what the user has. */
-export function chooseRoot({ root, varFiles = [], workspace, vars }: Inputs): void {
-  const { settings } = project.value;
-  const earlier = environment.value;
-  const own = Object.entries(settings.vars).filter(([name]) => !Object.hasOwn(earlier?.vars ?? {}, name));
+function turn(edit: (current: Project) => Project): void {
+  const { root } = project.value.settings;
   batch(() => {
-    changeSettings({
-      root,
-      varFiles,
-      state: root === settings.root ? settings.state : "",
-      workspace: workspace ?? (earlier?.workspace ? "" : settings.workspace),
-      vars: { ...Object.fromEntries(own), ...vars },
-    });
-    if (root !== settings.root || !position.value.path) position.value = { path: mainFileOf(project.value) };
+    change(edit);
+    if (root !== project.value.settings.root || !position.value.path)
+      position.value = { path: mainFileOf(project.value) };
   });
 }
+
+export const chooseRoot = (root: string) => turn((current) => withRoot(current, root));
+
+export const chooseEnvironment = (inputs: Inputs) =>
+  turn((current) => withEnvironment(current, inputs, [inputs, ...known.value]));

@@ -16,12 +16,10 @@ function merge(open: Project, before: Project, now: Project): Project {
   const files = new Map(open.files);
   for (const path of before.files.keys()) if (!now.files.has(path)) files.delete(path);
   for (const [path, bytes] of now.files) if (!isSame(bytes, before.files.get(path))) files.set(path, bytes);
-  const dropped = [...new Set([...open.dropped, ...now.dropped])];
   const { state } = now.settings.state === before.settings.state ? open.settings : now.settings;
   return {
     ...open,
     files,
-    dropped,
     kinds: new Map([...open.kinds, ...now.kinds]),
     settings: { ...open.settings, state },
   };
@@ -35,7 +33,10 @@ async function refresh(): Promise<void> {
   if (response.status === 304) return;
   if (!response.ok) throw new Error(await response.text());
   tag = response.headers.get("ETag") ?? "";
-  const now = await projectOf(unzip(new Uint8Array(await response.arrayBuffer()), "The folder"), "served");
+  const now = await projectOf({
+    name: "served",
+    files: unzip(new Uint8Array(await response.arrayBuffer()), "The folder"),
+  });
   const before = onDisk;
   onDisk = { ...now, id: before?.id ?? now.id, isUntouched: true };
   if (before && project.value.id !== before.id) return;

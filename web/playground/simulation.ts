@@ -1,49 +1,48 @@
 // A simulated state is a file like any other, so it can be read, shared and downloaded.
-import { computed, signal } from "@preact/signals";
-import { isState, withFile, withFileDeleted, withSettings } from "../project/project.ts";
+import { computed } from "@preact/signals";
+import { isSimulated } from "../project/environments.ts";
+import { privateFilesOf } from "../project/privacy.ts";
+import { type Project, withSettings } from "../project/project.ts";
+import { withContent } from "../project/undo.ts";
 import { sentenceOf } from "../view/diagnostics.tsx";
 import { planCallOf } from "./comparing.ts";
 import { withEngine } from "./engine.ts";
-import { change, pathOf, project } from "./store.ts";
+import { limitFactor } from "./planner.ts";
+import { pathOf, project } from "./store.ts";
+import { act } from "./undoing.ts";
 
-interface Step {
-  projectId: string;
-  path: string;
-  /** What the file and the state setting were before. */
-  bytes?: Uint8Array;
-  state: string;
+/** The step that made the state which the plan starts from. */
+export const lastSimulation = computed(() => {
+  const { steps, settings } = project.value;
+  return steps.findLast(({ isSimulation, state }) => isSimulation && state.after === settings.state);
+});
+
+/** Each environment of a root has a simulated state of its own. */
+function placeFor({ settings, parked }: Project): string {
+  const isTaken = (path: string) => parked.some(({ state }) => state === path);
+  let path = isSimulated(settings.state) ? settings.state : pathOf("simulated.tfstate");
+  for (let number = 2; isTaken(path); number++) path = pathOf(`simulated-${number}.tfstate`);
+  return path;
 }
-
-const history = signal<Step[]>([]);
-const lastStep = computed(() => history.value.findLast((step) => step.projectId === project.value.id));
-
-export const canUndo = computed(() => lastStep.value !== undefined);
 
 export async function simulate(what: "apply" | "refresh"): Promise<void> {
   const before = project.value;
   const options = what === "refresh" ? { mode: "refresh-only" as const, replace: [] } : {};
-  const { text, diagnostics = [] } = await withEngine((connection) =>
-    connection.callWithShards("simulate", { ...planCallOf(before).params, ...options }, before.files),
+  const params = { ...planCallOf(before).params, ...options, limits: limitFactor.value };
+  const { text, diagnostics = [] } = await withEngine((engine) =>
+    engine.callWithShards("simulate", params, before.files),
   );
   const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, 2);
   if (errors.length > 0) throw new Error(errors.map(sentenceOf).join(" "));
   if (project.value.id !== before.id) return;
+  if (project.value.settings !== before.settings) {
+    throw new Error("The root or its options changed meanwhile, so nothing was simulated.");
+  }
 
-  const path = pathOf("simulated.tfstate");
-  const step = { projectId: before.id, path, bytes: before.files.get(path), state: before.settings.state };
-  history.value = [...history.value, step];
-  // It may hold every secret of a dropped state.
-  const isFromDropped = before.dropped.some((path) => before.files.has(path) && isState(before, path));
-  change((current) => ({
-    ...withSettings(withFile(current, path, new TextEncoder().encode(text)), { state: path }),
-    dropped: isFromDropped ? [...new Set([...current.dropped, path])] : current.dropped,
-  }));
-}
-
-export function undoSimulation(): void {
-  const step = lastStep.value;
-  if (!step) return;
-  history.value = history.value.filter((other) => other !== step);
-  const { path, bytes, state } = step;
-  change((current) => withSettings(bytes ? withFile(current, path, bytes) : withFileDeleted(current, path), { state }));
+  const path = placeFor(before);
+  // It may hold every secret of the state that it was made from.
+  const privacy = privateFilesOf(before).length > 0 ? "private" : "public";
+  const content = { bytes: new TextEncoder().encode(text), kind: "state", privacy } as const;
+  const label = what === "apply" ? "Simulated an apply" : "Simulated a refresh";
+  act(label, (current) => withSettings(withContent(current, path, content), { state: path }), { isSimulation: true });
 }

@@ -2,9 +2,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Fix, Place } from "../client/model.ts";
 import { splice } from "../project/bytes.ts";
+import { withEditsLinked } from "../project/links.ts";
 import { join } from "../project/paths.ts";
-import { mainFileOf, newProject, type Project, withFile, withSettings } from "../project/project.ts";
+import { markEdit, markPrivacy, privacyOf } from "../project/privacy.ts";
+import { mainFileOf, newProject, type Project, withFile, withFileRenamed, withSettings } from "../project/project.ts";
 import type { Settings } from "../project/settings.ts";
+import { withStepsRenamed } from "../project/undo.ts";
 import { notice } from "./notices.ts";
 
 export const project = signal<Project>(newProject("", new Map(), { isUntouched: true }));
@@ -28,12 +31,23 @@ export function switchTo(next: Project): void {
 }
 
 export function change(edit: (current: Project) => Project): void {
-  project.value = { ...edit(project.value), isUntouched: false };
+  const [before, after] = [project.value, edit(project.value)];
+  project.value = { ...after, files: withEditsLinked(before.files, after.files, after.links), isUntouched: false };
 }
 
 export const changeSettings = (settings: Partial<Settings>) => change((current) => withSettings(current, settings));
 
-export const writeFile = (path: string, bytes: Uint8Array) => change((current) => withFile(current, path, bytes));
+export function writeFile(path: string, bytes: Uint8Array): void {
+  markEdit(path, project.value.files.get(path), bytes);
+  change((current) => withFile(current, path, bytes));
+}
+
+export function renameFile(from: string, to: string): void {
+  const bytes = project.value.files.get(from);
+  // A damaged state may be known by its name alone.
+  if (bytes) markPrivacy(bytes, privacyOf(from, bytes));
+  change((current) => withStepsRenamed(withFileRenamed(current, from, to), from, to));
+}
 
 export function goTo(path: string, line?: number, column?: number): void {
   position.value = { path, line, column };
@@ -53,11 +67,13 @@ export function applyFix({ range, replacement }: Fix): void {
   if (bytes) writeFile(path, splice(bytes, range.start.byte, range.end.byte, replacement));
 }
 
-/** Adds blocks to the end of a file of the root module, and shows them. */
+/** Adds blocks to the end of a file of the root module, unless it has them already, and shows them. */
 export function append(filename: string, blocks: string): void {
   const path = pathOf(filename);
   const bytes = project.value.files.get(path) ?? new Uint8Array();
+  const text = new TextDecoder().decode(bytes);
   const gap = bytes.length > 0 ? "\n" : "";
-  writeFile(path, splice(bytes, bytes.length, bytes.length, `${gap}${blocks.trimEnd()}\n`));
-  goTo(path, new TextDecoder().decode(bytes).split("\n").length + gap.length);
+  const found = text.indexOf(blocks.trimEnd());
+  if (found < 0) writeFile(path, splice(bytes, bytes.length, bytes.length, `${gap}${blocks.trimEnd()}\n`));
+  goTo(path, (found < 0 ? text + gap : text.slice(0, found)).split("\n").length);
 }

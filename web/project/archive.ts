@@ -2,38 +2,43 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import type { Files } from "../client/connection.ts";
 import { type Brought, gitFoldersAmong, isSkipped, limiter } from "./intake.ts";
-import { followLinks, linkFlags } from "./links.ts";
+import { followLinks, type Link, linkFlags, readLinks } from "./links.ts";
 import { join } from "./paths.ts";
 import type { Project } from "./project.ts";
 import { readSettings } from "./settings.ts";
 
 export const manifestName = ".planlens.json";
-const version = 1;
+/** Version 1, which bundles still have, lacks the title, the links and the settings of other roots. */
+const version = 2;
 
 export const isZip = (bytes: Uint8Array) => strFromU8(bytes.subarray(0, 2), true) === "PK";
 
-export function zip({ name, files, settings, inspected }: Project): Uint8Array<ArrayBuffer> {
-  const manifest = strToU8(JSON.stringify({ version, settings, inspected }));
+export function zip({ name, title, files, links, settings, parked, inspected }: Project): Uint8Array<ArrayBuffer> {
+  const manifest = strToU8(JSON.stringify({ version, title, settings, parked, inspected, links }));
   const entries = [...files, [manifestName, manifest] as const].map(([path, bytes]) => [`${name}/${path}`, bytes]);
   return zipSync(Object.fromEntries(entries), { level: 9 }) as Uint8Array<ArrayBuffer>;
 }
 
+export const unzip = (bytes: Uint8Array, what: string): Files => unzipWithLinks(bytes, what).files;
+
 /** No entry grows past the size that it declares, so counting those bounds the memory. */
-export function unzip(bytes: Uint8Array, what: string): Files {
+export function unzipWithLinks(bytes: Uint8Array, what: string): Pick<Project, "files" | "links"> {
   const count = limiter(what);
   try {
     const flags = linkFlags(bytes).values();
-    const links: string[] = [];
+    const linkPaths: string[] = [];
     const entries = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
-        if (flags.next().value) links.push(join(name));
+        if (flags.next().value) linkPaths.push(join(name));
         if (/[/\\]$/.test(name) || join(name) === "" || isSkipped(join(name))) return false;
         count(Math.max(size, originalSize));
         return true;
       },
     });
     const files = new Map(Object.entries(entries).map(([path, content]) => [join(path), content]));
-    return followLinks(files, links, count);
+    const links = readLinks(files, linkPaths);
+    for (const path of linkPaths) files.delete(path);
+    return { files: followLinks(files, links, count), links };
   } catch (error) {
     const isFromLibrary = error instanceof RangeError || "code" in Object(error);
     throw isFromLibrary ? new Error(`${what} is damaged or cut short, and cannot be opened.`) : error;
@@ -62,11 +67,23 @@ function parseManifest(bytes: Uint8Array) {
   }
 }
 
-export function readManifest(bytes: Uint8Array): Pick<Project, "settings" | "inspected"> {
+type Manifest = Pick<Project, "title" | "settings" | "parked" | "inspected" | "links">;
+
+export function readManifest(bytes: Uint8Array): Manifest {
   const manifest = parseManifest(bytes);
-  if (manifest?.version !== version) throw new Error("This was saved by a newer planlens, and cannot be opened here.");
-  const inspected = typeof manifest.inspected === "string" ? manifest.inspected : "";
-  return { settings: readSettings(Object(manifest.settings)), inspected: inspected || undefined };
+  if (![1, version].includes(manifest?.version)) {
+    throw new Error("This was saved by a newer planlens, and cannot be opened here.");
+  }
+  const text = (value: unknown) => (typeof value === "string" && value) || undefined;
+  const list = (value: unknown) => (Array.isArray(value) ? value.map(Object) : []);
+  const links = list(manifest.links).map((link): Link => [join(text(link[0]) ?? ""), join(text(link[1]) ?? "")]);
+  return {
+    title: text(manifest.title),
+    settings: readSettings(Object(manifest.settings)),
+    parked: list(manifest.parked).map(readSettings),
+    inspected: text(manifest.inspected),
+    links: links.filter((link) => link.every(Boolean)),
+  };
 }
 
 const fragmentPrefix = "#zip=";

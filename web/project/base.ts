@@ -3,6 +3,7 @@ import type { Files } from "../client/connection.ts";
 import type { Assumption, Revisions, Unstored } from "../client/model.ts";
 import { manifestName } from "./archive.ts";
 import { decode, isSame } from "./bytes.ts";
+import type { Link } from "./links.ts";
 import { isConfiguration } from "./project.ts";
 
 export interface Revision extends Unstored {
@@ -53,6 +54,7 @@ export function revisionsOf(later: Files, { earlier, unseen }: Base): { revision
 export interface Folder {
   name: string;
   files: Files;
+  links?: Link[];
 }
 
 /** Two folders are revisions if they share the path of a configuration file, and neither calls into the other. */

@@ -1,3 +1,5 @@
+import type { Files } from "../client/connection.ts";
+
 /** Gives nothing for a file that is not UTF-8 text. A byte order mark stays. */
 export function decode(bytes: Uint8Array): string | undefined {
   try {
@@ -18,3 +20,9 @@ export function splice(bytes: Uint8Array, start: number, end: number, text: stri
 
 export const isSame = (a?: Uint8Array, b?: Uint8Array) =>
   a === b || (a !== undefined && a.length === b?.length && a.every((byte, at) => byte === b[at]));
+
+/** The files that were added, replaced or removed. */
+export const changedPaths = (before: Files, after: Files) => [
+  ...[...after.keys()].filter((path) => before.get(path) !== after.get(path)),
+  ...[...before.keys()].filter((path) => !after.has(path)),
+];

@@ -1,32 +1,46 @@
 import type { Files } from "../client/connection.ts";
 import type { FileKind, Inputs, PlanParams } from "../client/model.ts";
+import type { Link } from "./links.ts";
 import { folderOf, join, relative } from "./paths.ts";
 import { defaultSettings, type Settings } from "./settings.ts";
+import type { Step } from "./undo.ts";
 
 /** All that the user has open. It is never changed in place. */
 export interface Project {
   id: string;
   /** The folder's real name, which path.cwd shows. */
   name: string;
+  /** What the user calls it. No plan depends on it. */
+  title?: string;
   files: Files;
   /** The files that the engine knew by their content. */
   kinds: ReadonlyMap<string, FileKind>;
+  /** The symbolic links of the zip that it came from. The files have a copy in the place of each. */
+  links: Link[];
   settings: Settings;
+  /** The settings of the other roots and environments as they were left, the latest first. */
+  parked: Settings[];
+  /** What can be undone, the latest last. */
+  steps: Step[];
   /** The plan or state that is shown in place of a preview. */
   inspected?: string;
   example?: string;
   /** An example that nobody has touched is not worth storing. */
   isUntouched?: boolean;
-  /** States and plans from the user's disk, and what was simulated from them. One that is not among the files was lost on a reload. */
-  dropped: string[];
-  /** Whether the user asked to store the dropped files in this browser. */
-  keepsDropped: boolean;
+  /** The files that this browser did not store. One that is among the files is there as it was earlier. */
+  lost: string[];
+  /** Whether the user asked to store states and plans in this browser. */
+  keepsPrivate: boolean;
 }
 
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
 export function newProject(name: string, files: Files, rest: Partial<Project> = {}): Project {
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  return { id, name, files, kinds: new Map(), settings: defaultSettings, dropped: [], keepsDropped: false, ...rest };
+  const empty = { kinds: new Map(), links: [], parked: [], steps: [], lost: [], keepsPrivate: false };
+  return { id: newId(), name, files, settings: defaultSettings, ...empty, ...rest };
 }
+
+export const titleOf = ({ title, name }: Project) => title ?? name;
 
 export const sizeOf = (files: Files) => [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
 
@@ -101,7 +115,8 @@ export function planParamsOf({ name, files, kinds, settings }: Project): PlanPar
 }
 
 export function withFile(project: Project, path: string, bytes: Uint8Array): Project {
-  return { ...project, files: new Map(project.files).set(path, bytes) };
+  const lost = project.lost.filter((other) => other !== path);
+  return { ...project, files: new Map(project.files).set(path, bytes), lost };
 }
 
 export function withoutFiles(project: Project, isLeftOut: (path: string) => boolean): Project {
@@ -110,24 +125,35 @@ export function withoutFiles(project: Project, isLeftOut: (path: string) => bool
   return { ...project, files, inspected, kinds: new Map([...project.kinds].filter(([path]) => files.has(path))) };
 }
 
-export function withFileDeleted(project: Project, path: string): Project {
-  const isIt = (other: string) => other === path;
-  return { ...withoutFiles(project, isIt), dropped: project.dropped.filter((other) => !isIt(other)) };
-}
-
 export function withSettings(project: Project, settings: Partial<Settings>): Project {
   return { ...project, settings: { ...project.settings, ...settings } };
+}
+
+/** Edits the settings of every root and environment. */
+export function withAllSettings(project: Project, edit: (settings: Settings) => Partial<Settings>): Project {
+  const edited = (settings: Settings) => ({ ...settings, ...edit(settings) });
+  return { ...project, settings: edited(project.settings), parked: project.parked.map(edited) };
 }
 
 export function withFileRenamed(project: Project, from: string, to: string): Project {
   const rename = (path: string) => (path === from ? to : path);
   const renameKeys = <T>(map: ReadonlyMap<string, T>) =>
     new Map([...map].map(([path, value]) => [rename(path), value]));
-  const { state, varFiles } = project.settings;
-  return {
-    ...withSettings(project, { state: rename(state), varFiles: varFiles.map(rename) }),
-    files: renameKeys(project.files),
-    kinds: renameKeys(project.kinds),
-    dropped: project.dropped.map(rename),
-  };
+  const renamed = withAllSettings(project, ({ root, state, varFiles, overrides, remoteStates }) => {
+    const renameInRoot = (path: string) => (join(root, path) === from ? relative(root, to) : path);
+    return {
+      state: rename(state),
+      varFiles: varFiles.map(rename),
+      overrides: overrides.map(renameInRoot),
+      remoteStates: Object.fromEntries(Object.entries(remoteStates).map(([key, path]) => [key, renameInRoot(path)])),
+    };
+  });
+  return { ...renamed, files: renameKeys(project.files), kinds: renameKeys(project.kinds) };
+}
+
+/** Gives the path, or the first like it with a number that no file has. */
+export function freePath({ files }: Project, path: string): string {
+  let free = path;
+  for (let number = 2; files.has(free); number++) free = `${path}-${number}`;
+  return free;
 }

@@ -29,12 +29,9 @@ export function readSettings(given: Record<string, unknown>): Settings {
   const options = Object.entries(optionTable)
     .filter(([name]) => name !== "cwd")
     .map(([name, { type }]) => [name, readers[type](given[name])]);
-  return {
-    ...Object.fromEntries(options),
-    root: join(text(given.root)),
-    state: text(given.state),
-    base: text(given.base),
-  };
+  const [root, base] = [join(text(given.root)), text(given.base)];
+  // A folder that is compared with itself has no changes, whatever its state says.
+  return { ...Object.fromEntries(options), root, state: text(given.state), base: join(base) === root ? "" : base };
 }
 
 export const defaultSettings = readSettings({});

@@ -8,14 +8,6 @@ const stack = {
   "terraform.tfstate": stateWith({ inputs: { a: "from-state" } }),
 };
 
-async function linkOf(app, ticks = []) {
-  await app.button("Share").click();
-  for (const name of ticks) await app.page.getByLabel(name).check();
-  const link = await app.page.getByRole("textbox", { name: "Link" }).inputValue();
-  await app.button("Close").click();
-  return link;
-}
-
 async function saved(app, name) {
   await app.button("Open").click();
   await expect(app.button(`Forget ${name}`)).toBeVisible();
@@ -25,13 +17,14 @@ async function saved(app, name) {
 test("a link holds the files, and the state and tfvars only when ticked", async ({ app, browser, site }) => {
   await app.visit();
   await app.pickFolder("shop", stack);
-  const plain = await linkOf(app);
-  const full = await linkOf(app, ["Include states and plans", "Include tfvars and variable values"]);
+  const plain = await app.link();
+  const full = await app.link(["Include states and plans", "Include tfvars and variable values"]);
 
   const other = new Playground(await browser.newPage({ serviceWorkers: "block" }), site);
   await other.visit(plain);
   await expect(other.entry("terraform_data.a")).toContainText('input = "default"');
-  await expect(other.tree.locator(".node")).toHaveText(["main.tf"]);
+  await expect(other.tree.locator(".node")).toHaveText(["main.tf", "planlens.left-out.json"]);
+  await expect(other.plan.getByText("It was made without terraform.tfstate, terraform.tfvars")).toBeVisible();
   await other.page.goto(full);
   await expect(other.entry("terraform_data.a")).toContainText('"from-state" → "from-tfvars"');
   await other.page.close();
@@ -39,7 +32,7 @@ test("a link holds the files, and the state and tfvars only when ticked", async 
 
 test("a link that is cut short says so", async ({ app }) => {
   await app.visit();
-  const link = await linkOf(app);
+  const link = await app.link();
   await app.page.goto(link.slice(0, -200));
   await expect(app.notice).toContainText("The link is damaged or cut short");
   await expect(app.headline).toBeVisible();
@@ -107,7 +100,7 @@ test("a dropped state, and what is simulated from it, is stored only on request"
   await expect(app.headline).toContainText("No changes");
   await saved(app, "shop");
   await app.page.reload();
-  await expect(app.plan).toContainText("Not kept in this browser: terraform.tfstate, simulated.tfstate");
+  await expect(app.plan).toContainText("Not kept in this browser: simulated.tfstate, terraform.tfstate");
   await expect(app.tree.locator(".node")).toHaveText(["main.tf", "terraform.tfvars"]);
 
   await app.pickFiles({ "terraform.tfstate": stack["terraform.tfstate"] });
@@ -128,7 +121,7 @@ test.describe("with its service worker", () => {
     await expect(app.page.getByText("Ready to work offline.")).toBeVisible();
     await app.pickFolder("shop", stack);
     await app.button("Simulate apply").click();
-    await linkOf(app);
+    await app.link();
     expect(site.requests.filter(({ method, found }) => method !== "GET" || !found)).toEqual([]);
     const precached = site.requests.slice(site.requests.findIndex(({ path }) => path === "service-worker.js"));
     const shards = precached.map(({ path }) => path).filter((path) => path.endsWith(".bin"));

@@ -31,7 +31,8 @@ const edgeBytes = [0, 1, 0x7f, 0x80, 0xff];
 function makeZip(random: Random): Uint8Array {
   const path = () => Array.from({ length: 1 + random(3) }, () => pick(random, segments)).join("/");
   const settings = Object.fromEntries(Object.keys(defaultSettings).map((name) => [name, pick(random, jsonValues)]));
-  const manifest = strToU8(JSON.stringify({ version: 1, settings, inspected: pick(random, jsonValues) }));
+  const others = ["inspected", "title", "parked", "links"].map((name) => [name, pick(random, jsonValues)]);
+  const manifest = strToU8(JSON.stringify({ version: 1 + random(2), settings, ...Object.fromEntries(others) }));
   const entries: Zippable = { [`p/${manifestName}`]: random(4) === 0 ? mutate(random, manifest) : manifest };
   for (let left = random(12); left > 0; left -= 1) {
     const link = random(2) === 0 ? { os: 3, attrs: 0o120777 << 16 } : {};

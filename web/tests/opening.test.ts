@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
+import { gzipSync, strToU8, zipSync } from "fflate";
 import { expect, stateWith, test } from "./playground.ts";
 
 test.beforeEach(({ app }) => app.visit());
@@ -81,4 +81,52 @@ test("a state alone is inspected", async ({ app }) => {
 test("a file that is no plan says so", async ({ app }) => {
   await app.pickFiles({ "plan.log": '{"@level":"info","@message":"Terraform 1.9.0"}\n' });
   await expect(app.problems).toContainText("show -json");
+});
+
+test("an archive is opened or refused, whatever its name", async ({ app }) => {
+  await app.pickFiles({ "INFRA.ZIP": zipOf({ "main.tf": resource }) });
+  await expect(app.tree.getByRole("heading")).toHaveText("INFRA");
+  for (const [name, content, why] of [
+    ["empty.zip", zipOf({}), "is empty"],
+    ["nothing.zip", "", "is empty"],
+    ["page.zip", "<html>Sign in to download this file</html>", "is damaged"],
+    ["infra.tar.gz", gzipSync(strToU8(resource)), "is not a zip"],
+  ]) {
+    await app.pickFiles({ [name]: content });
+    await expect(app.notice).toContainText(`${name} ${why}`);
+  }
+  await expect(app.files).toHaveText(["main.tf"]);
+});
+
+test("an edit reaches a zip's links to a file and to a folder, also after a reload", async ({ app }) => {
+  const link = (target) => [strToU8(target), { os: 3, attrs: 0o120777 << 16 }];
+  await app.pickFiles({
+    "repo.zip": zipSync({
+      "repo/live/main.tf": strToU8('module "m" { source = "./m" }\noutput "size" { value = local.size }'),
+      "repo/live/terraform.tfstate": strToU8(stateWith({})),
+      "repo/live/common.tf": link("../shared.tf"),
+      "repo/live/m": link("../modules/m"),
+      "repo/shared.tf": strToU8('locals { size = "small" }'),
+      "repo/modules/m/main.tf": strToU8(resource),
+    }),
+  });
+  await expect(app.entry("size")).toContainText("small");
+  await app.page.reload();
+  await app.openFile("shared.tf");
+  await app.replaceText('locals { size = "large" }');
+  await expect(app.entry("size")).toContainText("large");
+
+  await app.button("New file").click();
+  await app.page.getByLabel("Name of the new file").fill("modules/m/more.tf");
+  await app.page.keyboard.press("Enter");
+  await app.replaceText('resource "terraform_data" "more" {}');
+  await expect(app.entry("module.m.terraform_data.more")).toBeVisible();
+
+  await app.tree.getByTitle("live/common.tf").click();
+  await app.button("Delete").click();
+  await expect(app.tree.getByTitle("shared.tf")).toBeVisible();
+  await app.button("Undo").click();
+  await app.replaceText('locals { size = "huge" }');
+  await app.openFile("shared.tf");
+  await expect(app.editor).toContainText("huge");
 });

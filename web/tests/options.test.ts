@@ -21,6 +21,35 @@ test("missing variables are asked for in a form", async ({ app }) => {
   await expect(app.entry("first")).toContainText("not supplied");
 });
 
+test("a blank field gives no value, and a wrong one can be put right", async ({ app }) => {
+  await app.pickFolder("shop", {
+    "main.tf": `variable "name" { type = string }
+      variable "size" { type = number }
+      output "all" { value = "<\${var.name}> \${var.size}" }`,
+  });
+  const [name, size] = ["name", "size"].map((name) => app.problems.getByLabel(name));
+  await size.fill("large");
+  await app.button("Plan with these values").click();
+  await expect(app.problems).toContainText("Error");
+  await expect(size).toHaveValue("large");
+  await size.fill("2");
+  await app.button("Plan with these values").click();
+  await expect(app.problems).not.toContainText("Error");
+  await name.fill('""');
+  await app.button("Plan with these values").click();
+  await expect(app.entry("is added")).toContainText('"<> 2"');
+});
+
+test("a plan that stops at a limit goes on when asked", async ({ app }) => {
+  await app.pickFolder("shop", { "main.tf": `output "deep" { value = length(${"[".repeat(110)}${"]".repeat(110)}) }` });
+  await expect(app.problems).toContainText("Limit exceeded");
+  await app.button("Go on with 4 times the limits").click();
+  await expect(app.entry("deep")).toBeVisible();
+  await app.button("Simulate apply").click();
+  await expect(app.headline).toContainText("No changes");
+  await expect(app.plan.locator(".flags")).toContainText("-limits=4");
+});
+
 test("an unreadable data source leaves a count undecided, and offers an override", async ({ app }) => {
   await app.pickFolder("shop", {
     "main.tf": `data "aws_availability_zones" "all" {}
@@ -29,7 +58,8 @@ test("an unreadable data source leaves a count undecided, and offers an override
   await expect(app.plan.locator(".entry").first()).toContainText("terraform_data.zone is undecided");
   await expect(app.plan).not.toContainText("No changes");
 
-  await app.button("Add this override").click();
+  await app.button("Add this override").dblclick();
+  await expect(app.editor.getByText("override_data")).toHaveCount(1);
   await expect(app.editor).toHaveAccessibleName("Contents of planlens.tfmock.hcl");
   await expect(app.editor).toContainText("data.aws_availability_zones.all");
   await app.replaceText(

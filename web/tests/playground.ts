@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { unzipSync } from "fflate";
 import { serveSite } from "./site.ts";
 
 export { expect };
@@ -16,11 +17,21 @@ export class Playground {
     this.editor = page.getByRole("textbox", { name: /^Contents of/ });
     this.notice = page.locator(".notice");
     this.tree = page.getByRole("navigation", { name: "Files" });
+    this.files = this.tree.locator(".node:not(.folder)");
   }
 
   async visit(url = this.site.url) {
     await this.page.goto(url);
     await expect(this.headline.or(this.problems).first()).toBeVisible();
+    // An example's plan is there before the engine is.
+    await expect(this.plan).not.toHaveAttribute("aria-busy", "true");
+  }
+
+  /** Opens the page in a second tab, where it shows the latest work. */
+  async otherTab() {
+    const other = new Playground(await this.page.context().newPage(), this.site, this.scratch);
+    await other.visit();
+    return other;
   }
 
   button(name) {
@@ -41,6 +52,7 @@ export class Playground {
     await this.button(title).click();
     await expect(this.plan.getByText(`${title}.`)).toBeVisible();
     await expect(this.headline).toBeVisible();
+    await expect(this.plan).not.toHaveAttribute("aria-busy", "true");
   }
 
   /** Writes files below a new folder on disk, and gives their paths. */
@@ -79,6 +91,38 @@ export class Playground {
 
   openFile(name) {
     return this.tree.getByRole("button", { name }).click();
+  }
+
+  async addFile(name, text) {
+    await this.button("New file").click();
+    await this.page.keyboard.type(`${name}\n`);
+    await this.replaceText(text);
+  }
+
+  async rename(to) {
+    await this.button("Rename").click();
+    await this.page.getByLabel("New name").fill(to);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async link(ticks = []) {
+    await this.button("Share").click();
+    for (const name of ticks) await this.page.getByLabel(name).check();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.button("Close").click();
+    return link;
+  }
+
+  /** Everything that the page has stored, as text. */
+  stored() {
+    return this.page.evaluate(async () => {
+      const done = (request) =>
+        new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+      const work = (await done(indexedDB.open("planlens"))).transaction("work").objectStore("work");
+      const spell = (_, value) =>
+        value instanceof Map ? [...value] : value instanceof Uint8Array ? new TextDecoder().decode(value) : value;
+      return JSON.stringify(await Promise.all([done(work.getAllKeys()), done(work.getAll())]), spell);
+    });
   }
 
   async replaceText(text) {
@@ -138,6 +182,14 @@ export function stateWith({ outputs = {}, inputs = {} }) {
     })),
   });
 }
+
+/** The names and the text of all that a zip holds. */
+export const textOfZip = (zip) =>
+  Object.entries(unzipSync(zip))
+    .map(([name, bytes]) => name + Buffer.from(bytes))
+    .join();
+
+export const textOfLink = (link) => textOfZip(Buffer.from(link.split("#zip=")[1], "base64url"));
 
 export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

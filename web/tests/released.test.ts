@@ -1,5 +1,5 @@
-// What users have stored opens whole. The files in formats/ are never written again: the first release made them
-// all, but for the bundle that lacks files.
+// What users have stored opens whole. The files in formats/ are never written again: the first release made those
+// of version 1, but for the bundle that lacks files.
 import { readFileSync } from "node:fs";
 import { expect, type Playground, test } from "./playground.ts";
 
@@ -29,7 +29,8 @@ async function fillStore(records: string) {
   const opening = indexedDB.open("planlens");
   await new Promise((resolve) => opening.addEventListener("success", resolve));
   const transaction = opening.result.transaction("work", "readwrite");
-  for (const [key, value] of Object.entries(revived)) transaction.objectStore("work").put(value, key);
+  const entries = Array.isArray(revived) ? revived : Object.entries(revived);
+  for (const [key, value] of entries) transaction.objectStore("work").put(value, key);
   await new Promise((resolve) => transaction.addEventListener("complete", resolve));
   history.replaceState(null, "");
 }
@@ -51,8 +52,55 @@ for (const [name, expectItsPlan] of Object.entries(projects)) {
     await app.page.evaluate(fillStore, stored(`stored-1-${name}.json`).toString());
     await app.page.reload();
     await expectItsPlan(app);
+
+    expect(await app.stored()).not.toContain('"version":1');
+    await app.page.reload();
+    await expectItsPlan(app);
   });
 }
+
+test("a project of version 1 opens though there is no room to migrate it", async ({ app, page }) => {
+  await app.visit();
+  await page.evaluate(fillStore, stored("stored-1-options.json").toString());
+  await page.addInitScript(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  await page.reload();
+  await projects.options(app);
+  expect(await app.stored()).toContain('"version":1');
+});
+
+/** It has a title, a symbolic link, and settings for a root that is not open. */
+async function expectTwoRoots(app: Playground) {
+  await expect(app.tree.getByRole("heading")).toHaveText("Two roots");
+  await expect(app.entry("terraform_data.a")).toContainText('"plain small"');
+  await app.tree.getByTitle("dev/tier.tf").click();
+  await app.replaceText('locals { tier = "gold" }');
+  await app.page.getByLabel("Root module").selectOption("prod");
+  await expect(app.entry("terraform_data.a")).toContainText('"stored" → "gold large"');
+}
+
+test("a link of version 2 opens", async ({ app, site }) => {
+  await app.visit(site.url + stored("link-2-roots.txt").toString().trim());
+  await expectTwoRoots(app);
+});
+
+test("a download of version 2 opens", async ({ app }) => {
+  await app.visit();
+  await app.pickFiles({ "roots.zip": stored("download-2-roots.zip") });
+  await expectTwoRoots(app);
+});
+
+test("a project that the browser kept in version 2 opens, with what can be undone", async ({ app }) => {
+  await app.visit();
+  await app.page.evaluate(fillStore, stored("stored-2-roots.json").toString());
+  await app.page.reload();
+  await expectTwoRoots(app);
+  await app.button("Undo: Deleted dev/notes.md").click();
+  await expect(app.editor).toContainText("brought back");
+});
 
 test("a bundle of version 1 opens with its state, variables and flags", async ({ app }) => {
   await app.visit();

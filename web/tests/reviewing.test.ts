@@ -3,12 +3,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { strToU8, unzipSync, zipSync } from "fflate";
+import { strToU8, zipSync } from "fflate";
 import { createEngine } from "planlens";
 import { filesBelow } from "../../scripts/binary.ts";
 import { projectRoot } from "../../scripts/commands.ts";
 import { Checkout, gitEnvironment } from "./checkout.ts";
-import { expect, expectAccessible, test } from "./playground.ts";
+import { expect, expectAccessible, test, textOfLink, textOfZip } from "./playground.ts";
 
 const backend = (key) => `terraform {\n  backend "s3" { key = "${key}" }\n}\n`;
 const database = (version) => `variable "size" {}
@@ -63,20 +63,6 @@ function checkOut(app) {
 const rowsOf = (page) => page.locator(".roots tbody th");
 const reviewOf = (app) => app.page.getByRole("region", { name: "Review", exact: true });
 
-/** Everything that the page has stored, as text. */
-function stored(page) {
-  return page.evaluate(async () => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const values = await done(
-      (await done(indexedDB.open("planlens"))).transaction("work").objectStore("work").getAll(),
-    );
-    const spell = (_, value) =>
-      value instanceof Map ? [...value] : value instanceof Uint8Array ? new TextDecoder().decode(value) : value;
-    return JSON.stringify(values, spell);
-  });
-}
-
 test("a dropped checkout is reviewed against a branch, and each root opens in the editor", async ({
   app,
   page,
@@ -126,15 +112,11 @@ test("a dropped checkout is reviewed against a branch, and each root opens in th
   await expectAccessible(page);
 
   const [download] = await Promise.all([page.waitForEvent("download"), app.button("Download").click()]);
-  await app.button("Share").click();
-  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
-  const zips = [readFileSync(await download.path()), Buffer.from(link.split("#zip=")[1], "base64url")];
-  const texts = zips.map((zip) =>
-    Object.entries(unzipSync(zip))
-      .map(([name, bytes]) => name + Buffer.from(bytes))
-      .join(),
-  );
-  for (const text of [...texts, await stored(page)]) {
+  for (const text of [
+    textOfZip(readFileSync(await download.path())),
+    textOfLink(await app.link()),
+    await app.stored(),
+  ]) {
     expect(text).toContain("ttl = 300");
     expect(text).not.toMatch(/\.git\/|only-in-the-base|legacy/);
   }
@@ -177,6 +159,27 @@ test("two folders or two zips are reviewed, and can be swapped", async ({ app, p
   await expect(rowsOf(page)).toHaveText(["app", "legacy", "new-name"]);
   await page.getByLabel("Plan every root").check();
   await expect(page.getByRole("row", { name: /network/ })).toContainText("no changes");
+});
+
+test("a review says how far it is, and plans nothing in vain while it lacks a shard", async ({ app, page }) => {
+  await app.visit();
+  await page.evaluate(() => {
+    window.shown = [];
+    const note = () => {
+      const text = document.querySelector(".review-progress")?.textContent;
+      if (text && text !== shown.at(-1)) shown.push(text);
+    };
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+  const revision = (name) => ({
+    "a/main.tf": `${backend("a")}resource "openstack_networking_network_v2" "a" { name = "${name}" }`,
+    "b/main.tf": `${backend("b")}resource "github_team" "b" { name = "${name}" }`,
+  });
+  app.write({ ...below("old", revision("one")), ...below("new", revision("two")) });
+  await app.drop(["new", "old"].map((name) => join(app.scratch, name)));
+  await expect(rowsOf(page)).toHaveCount(2);
+  await expect(reviewOf(app)).not.toContainText("inferred");
+  expect(await page.evaluate(() => shown)).toEqual(["Root 1 of 2: a", "Root 2 of 2: b"]);
 });
 
 test("a root and its modules are one project, which can be compared with a zip", async ({ app, page }) => {

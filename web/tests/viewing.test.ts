@@ -146,3 +146,15 @@ for (const [theme, width] of [
     await expectAccessible(app.page);
   });
 }
+
+test("on a phone a finger can hit the header's buttons, and a notice covers nothing", async ({ app, page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await app.button("Editor").click();
+  await app.button("Delete").click();
+  const boxOf = (locator) => locator.boundingBox();
+  const boxes = await Promise.all((await page.locator(".header > button").all()).map(boxOf));
+  expect(boxes.filter(({ width, height, y }) => Math.min(width, height) < 44 || y !== boxes[0].y)).toEqual([]);
+  const [notice, console] = await Promise.all([app.notice, page.locator(".console")].map(boxOf));
+  expect(notice.y).toBeGreaterThanOrEqual(console.y + console.height);
+  await expectAccessible(page);
+});

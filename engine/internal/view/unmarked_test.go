@@ -253,5 +253,5 @@ func TestAFileLeftOutOfABundleIsListedAndNotRead(t *testing.T) {
 		t.Errorf("the list is among the files in\n%s", text)
 	}
 	bundled["main.tf"] = `output "o" { value = try(file("keys/a.pem"), "") }`
-	wantIn(t, reported(t, bundled, view.Options{}), "left out of this bundle", "This bundle is not whole")
+	wantIn(t, reported(t, bundled, view.Options{}), "left out of this bundle", "This link or bundle is not whole")
 }

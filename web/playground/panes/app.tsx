@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { readDropped } from "../../project/intake.ts";
 import { base, isReviewing } from "../comparing.ts";
-import { attempt, notice } from "../notices.ts";
+import { attempt } from "../notices.ts";
 import { openFiles } from "../opening.ts";
 import { type Pane, pane, project } from "../store.ts";
 import { EditorPane } from "./editor-pane.tsx";
 import { FilesPane } from "./files-pane.tsx";
 import { Header } from "./header.tsx";
-import { Icon } from "./icons.tsx";
+import { Notices } from "./notices.tsx";
 import { PlanPane } from "./plan-pane.tsx";
 import { ReviewPane } from "./review-pane.tsx";
 
@@ -17,6 +17,7 @@ export function App() {
   const isInspecting = project.value.inspected !== undefined;
   const reviewed = isReviewing.value && base.value;
   const [planShare, setPlanShare] = useState(48);
+  useEffect(ignoreDoubleClicks, []);
   return (
     <>
       <Header />
@@ -37,11 +38,21 @@ export function App() {
           </>
         )}
         {reviewed ? <ReviewPane base={reviewed} /> : <PlanPane />}
-        <NoticeBar />
+        <Notices />
         <DropTarget />
       </main>
     </>
   );
+}
+
+/** The second click would repeat an action, or fall on whatever button has come in the place of the first. */
+function ignoreDoubleClicks(): void {
+  const ignore = (event: MouseEvent) => {
+    if (event.detail < 2 || !(event.target as Element).closest(".button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", ignore, { capture: true });
 }
 
 function PaneSwitch() {
@@ -80,34 +91,6 @@ function Divider({ share, onMove }: { share: number; onMove(share: number): void
         if (event.currentTarget.hasPointerCapture(event.pointerId)) onMove(100 - (100 * event.clientX) / innerWidth);
       }}
     />
-  );
-}
-
-function NoticeBar() {
-  const { text, isError, action } = notice.value ?? {};
-  const dismiss = () => {
-    notice.value = undefined;
-  };
-  if (!text) return null;
-  return (
-    <div class="notice" role={isError ? "alert" : "status"} data-tone={isError ? "delete" : "read"}>
-      <p>{text}</p>
-      {action && (
-        <button
-          type="button"
-          class="button"
-          onClick={() => {
-            dismiss();
-            action.run();
-          }}
-        >
-          {action.label}
-        </button>
-      )}
-      <button type="button" class="button plain" aria-label="Dismiss" onClick={dismiss}>
-        <Icon name="close" />
-      </button>
-    </div>
   );
 }
 

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Choice, Repository } from "../../git/repository.ts";
 import type { GitFolder } from "../../project/intake.ts";
+import { titleOf } from "../../project/project.ts";
 import { Paged } from "../../view/text.tsx";
 import { compareWith, gitFolder } from "../comparing.ts";
 import { openAsBase } from "../opening.ts";
@@ -31,7 +32,7 @@ export function CompareDialog() {
         isChoosingBase.value = false;
       }}
     >
-      <h2 id="compare-title">Compare {project.value.name} with an earlier revision</h2>
+      <h2 id="compare-title">Compare {titleOf(project.value)} with an earlier revision</h2>
       <p class="quiet">Every root that the change touches is planned. That needs no state, variables or credentials.</p>
       {gitFolder.value ? (
         <Revisions folder={gitFolder.value} onDone={close} />

@@ -2,20 +2,13 @@ import { useMemo, useState } from "preact/hooks";
 import { isHCL } from "../../editor/languages.ts";
 import { decode } from "../../project/bytes.ts";
 import { folderOf } from "../../project/paths.ts";
-import {
-  isConfiguration,
-  isDownloaded,
-  isStateOrPlan,
-  mainFileOf,
-  withFile,
-  withFileDeleted,
-  withFileRenamed,
-} from "../../project/project.ts";
+import { isConfiguration, isDownloaded, isStateOrPlan, withoutFiles } from "../../project/project.ts";
 import { format } from "../assistance.ts";
 import { Editor } from "../editor.tsx";
 import { attempt, notice } from "../notices.ts";
 import { chooseRoot, rootFolders } from "../roots.ts";
-import { change, goTo, position, project } from "../store.ts";
+import { change, goTo, position, project, renameFile } from "../store.ts";
+import { act } from "../undoing.ts";
 import { Console } from "./console.tsx";
 import { PathForm } from "./path-form.tsx";
 
@@ -54,20 +47,9 @@ function Contents({ path, bytes }: { path: string; bytes: Uint8Array }) {
 }
 
 function remove(path: string): void {
-  const { id, files, kinds, dropped } = project.value;
-  const bytes = files.get(path) ?? new Uint8Array();
-  function restore() {
-    if (project.value.id !== id) return;
-    change((current) => ({
-      ...withFile(current, path, bytes),
-      kinds: new Map([...kinds, ...current.kinds]),
-      dropped: [...new Set([...dropped, ...current.dropped])],
-    }));
-    goTo(path);
-  }
-  change((current) => withFileDeleted(current, path));
-  position.value = { path: mainFileOf(project.value) };
-  notice.value = { text: `Deleted ${path}.`, action: { label: "Undo", run: restore } };
+  const label = `Deleted ${path}`;
+  const action = act(label, (current) => withoutFiles(current, (other) => other === path));
+  notice.value = { text: `${label}.`, action };
 }
 
 function FileBar({ path }: { path: string }) {
@@ -75,7 +57,7 @@ function FileBar({ path }: { path: string }) {
   // A module or an example is not among the roots, and can be planned all the same.
   const isOutsideRoots = isConfiguration(path) && !isDownloaded(path) && !rootFolders.value.includes(folderOf(path));
   function rename(to: string) {
-    change((current) => withFileRenamed(current, path, to));
+    renameFile(path, to);
     goTo(to);
   }
   const action = (label: string, onClick: () => void) => (
@@ -90,7 +72,7 @@ function FileBar({ path }: { path: string }) {
       ) : (
         <h2 class="title code">{path}</h2>
       )}
-      {isOutsideRoots && action("Plan this folder", () => chooseRoot({ root: folderOf(path) }))}
+      {isOutsideRoots && action("Plan this folder", () => chooseRoot(folderOf(path)))}
       {isHCL(path) && action("Format", () => attempt(() => format(path)))}
       {isStateOrPlan(project.value, path) &&
         action("Inspect", () => change((current) => ({ ...current, inspected: path })))}

@@ -1,14 +1,16 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { join, nameOf } from "../../project/paths.ts";
+import { privateFilesOf } from "../../project/privacy.ts";
+import { titleOf } from "../../project/project.ts";
 import { Paged } from "../../view/text.tsx";
 import { latest } from "../planner.ts";
-import { chooseRoot, environment, rootFolders, roots } from "../roots.ts";
+import { chooseEnvironment, chooseRoot, environment, rootFolders, roots } from "../roots.ts";
 import { change, fileNames, goTo, pathOf, position, project, writeFile } from "../store.ts";
 import { Icon } from "./icons.tsx";
 import { PathForm } from "./path-form.tsx";
 
 export function FilesPane() {
-  const { name, files, settings, dropped, keepsDropped } = project.value;
+  const { settings } = project.value;
   const [isAdding, setAdding] = useState(false);
   const names = fileNames.value;
   const paths = useMemo(() => names.split("\0").filter(Boolean), [names]);
@@ -21,7 +23,7 @@ export function FilesPane() {
   return (
     <nav class="pane files" aria-label="Files">
       <div class="bar">
-        <h2 class="title">{name}</h2>
+        <Title key={project.value.id} />
         <button
           type="button"
           class="button plain"
@@ -45,10 +47,50 @@ export function FilesPane() {
       </div>
       <div class="foot">
         <RootChoice root={settings.root} />
-        {dropped.some((path) => files.has(path)) && <KeepDropped isKept={keepsDropped} />}
+        <KeepPrivate />
         <p class="quiet">Drop a checkout, a folder, a zip, a state or a plan file anywhere.</p>
       </div>
     </nav>
+  );
+}
+
+function Title() {
+  const [isNaming, setNaming] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, [isNaming]);
+  function finish(title: string) {
+    if (title !== titleOf(project.value)) change((current) => ({ ...current, title: title || undefined }));
+    setNaming(false);
+  }
+  if (isNaming) {
+    return (
+      <input
+        ref={input}
+        class="field naming"
+        aria-label="Name of the project"
+        maxLength={100}
+        defaultValue={titleOf(project.value)}
+        onBlur={(event) => finish(event.currentTarget.value.trim())}
+        onKeyDown={({ key, isComposing, currentTarget }) => {
+          if (key === "Escape") currentTarget.value = titleOf(project.value);
+          if (!isComposing && (key === "Escape" || key === "Enter")) currentTarget.blur();
+        }}
+      />
+    );
+  }
+  const label = "Name the project";
+  return (
+    <>
+      <h2 class="title" title={titleOf(project.value)}>
+        {titleOf(project.value)}
+      </h2>
+      <button type="button" class="button plain" aria-label={label} title={label} onClick={() => setNaming(true)}>
+        <Icon name="pencil" />
+      </button>
+    </>
   );
 }
 
@@ -59,7 +101,7 @@ function RootChoice({ root }: { root: string }) {
       {rootFolders.value.length > 1 && (
         <label class="setting">
           Root module
-          <select class="field" value={root} onChange={(event) => chooseRoot({ root: event.currentTarget.value })}>
+          <select class="field" value={root} onChange={(event) => chooseRoot(event.currentTarget.value)}>
             {rootFolders.value.map((folder) => (
               <option value={folder}>{folder || "(top folder)"}</option>
             ))}
@@ -73,7 +115,7 @@ function RootChoice({ root }: { root: string }) {
             class="field"
             value={environment.value?.environment ?? ""}
             onChange={({ currentTarget: { value } }) =>
-              chooseRoot(environments.find((each) => each.environment === value) ?? { root })
+              chooseEnvironment(environments.find((each) => each.environment === value) ?? { root })
             }
           >
             <option value="">None chosen</option>
@@ -87,13 +129,16 @@ function RootChoice({ root }: { root: string }) {
   );
 }
 
-export function KeepDropped({ isKept }: { isKept: boolean }) {
+/** While it is ticked it stays, since it holds for the states that come later too. */
+export function KeepPrivate() {
+  const isKept = project.value.keepsPrivate;
+  if (!isKept && privateFilesOf(project.value).length === 0) return null;
   return (
     <label class="check">
       <input
         type="checkbox"
         checked={isKept}
-        onChange={() => change((current) => ({ ...current, keepsDropped: !isKept }))}
+        onChange={() => change((current) => ({ ...current, keepsPrivate: !isKept }))}
       />
       Keep states and plans in this browser
     </label>

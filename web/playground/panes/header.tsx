@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { examples } from "../../examples/index.ts";
-import { zip } from "../../project/archive.ts";
+import { downloadWhole } from "../downloading.ts";
 import logo from "../logo.svg";
 import { attempt } from "../notices.ts";
 import { isReadyOffline } from "../offline.ts";
@@ -8,6 +8,7 @@ import { openBlank, openExample, openFiles } from "../opening.ts";
 import { forgetSaved, openSaved, savedWork } from "../persistence.ts";
 import { pick } from "../picking.ts";
 import { project } from "../store.ts";
+import { undo } from "../undoing.ts";
 import { CompareDialog, chooseBase, isChoosingBase } from "./compare-dialog.tsx";
 import { Icon } from "./icons.tsx";
 import { Menu, MenuItem } from "./menu.tsx";
@@ -18,7 +19,7 @@ export function Header() {
   return (
     <header class="header">
       <h1>
-        <img src={logo} alt="" width="24" height="24" /> planlens
+        <img src={logo} alt="" width="24" height="24" /> <span class="wordmark">planlens</span>
       </h1>
       <Menu label={<Label icon="folder" text="Open" />}>
         <MenuItem onPick={() => pick({ webkitdirectory: true }, openFiles)}>A folder…</MenuItem>
@@ -38,11 +39,12 @@ export function Header() {
       <button type="button" class="button plain" onClick={chooseBase}>
         <Label icon="compare" text="Compare" />
       </button>
+      <UndoButton />
       <p class="promise quiet">Nothing leaves this page.{isReadyOffline.value && " Ready to work offline."}</p>
       <button type="button" class="button plain" onClick={() => setSharing(true)}>
         <Label icon="link" text="Share" />
       </button>
-      <button type="button" class="button plain" onClick={() => attempt(download)}>
+      <button type="button" class="button plain" onClick={() => attempt(() => downloadWhole(project.value))}>
         <Label icon="download" text="Download" />
       </button>
       <ThemeMenu />
@@ -60,10 +62,15 @@ function Label({ icon, text }: { icon: Parameters<typeof Icon>[0]["name"]; text:
   );
 }
 
-function download(): void {
-  const href = URL.createObjectURL(new Blob([zip(project.value)], { type: "application/zip" }));
-  Object.assign(document.createElement("a"), { href, download: `${project.value.name}.zip` }).click();
-  URL.revokeObjectURL(href);
+function UndoButton() {
+  const step = project.value.steps.at(-1);
+  if (!step) return null;
+  const label = `Undo: ${step.label}`;
+  return (
+    <button type="button" class="button plain" aria-label={label} title={label} onClick={() => undo(step.id)}>
+      <Label icon="undo" text="Undo" />
+    </button>
+  );
 }
 
 function SavedWork() {

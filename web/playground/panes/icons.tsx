@@ -8,6 +8,7 @@ const paths = {
   refresh: "M13 8a5 5 0 1 1-1.6-3.7L13 6M13 2.5V6H9.5",
   undo: "M5.5 3.5l-3 3 3 3M2.5 6.5H10a3.2 3.2 0 0 1 0 6.5H7",
   options: "M2 5h7M12 5h2M2 11h2M7 11h7M10.5 3.5v3M5.5 9.5v3",
+  pencil: "M3 13l.6-2.8 7.2-7.2a1.5 1.5 0 0 1 2.2 2.2l-7.2 7.2zM9.8 4l2.2 2.2",
   plus: "M8 3v10M3 8h10",
   close: "M4 4l8 8M12 4l-8 8",
   compare:

@@ -1,23 +1,19 @@
 import type { MissingModule } from "../../client/model.ts";
-import { suppliedModules, withoutFiles } from "../../project/project.ts";
 import { withModule } from "../../project/supplied.ts";
 import { Paged } from "../../view/text.tsx";
 import { notice } from "../notices.ts";
 import { pick } from "../picking.ts";
 import { latest } from "../planner.ts";
-import { change, project } from "../store.ts";
+import { project } from "../store.ts";
+import { act } from "../undoing.ts";
 
 function choose(missing: MissingModule, kind: Parameters<typeof pick>[0]): void {
   const { id } = project.value;
-  const remove = () =>
-    change((current) => withoutFiles(current, (path) => path.startsWith(`${suppliedModules}/${missing.folder}/`)));
   pick(kind, ({ files }) => {
     if (project.value.id !== id) return;
-    change((current) => withModule(current, missing, files));
-    notice.value = {
-      text: `Added ${missing.name}. Nothing checks that these files are that version.`,
-      action: { label: "Undo", run: () => project.value.id === id && remove() },
-    };
+    const label = `Added ${missing.name}`;
+    const action = act(label, (current) => withModule(current, missing, files));
+    notice.value = { text: `${label}. Nothing checks that these files are that version.`, action };
   });
 }
 

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Mode, optionTable } from "../../client/model.ts";
 import { modes } from "../../client/options.ts";
 import { isDownloaded, isLoadedUnasked, isState, isVarFile, type Project } from "../../project/project.ts";
@@ -149,6 +150,18 @@ function Control({ name, label, placeholder, read: readMap = pathsOf }: Wording 
 }
 
 function Lines(props: Wording & { lines: string[]; onChange(lines: string[]): void }) {
+  const area = useRef<HTMLTextAreaElement>(null);
+  const text = props.lines.join("\n");
+  const typed = useRef(false);
+  // Another root, another tab or an undo may bring other lines. What is typed here stays as it is, half lines included.
+  useLayoutEffect(() => {
+    if (area.current && !typed.current) area.current.value = text;
+    typed.current = false;
+  }, [text, project.value.settings]);
+  function read(event: { currentTarget: HTMLTextAreaElement }) {
+    typed.current = true;
+    props.onChange(event.currentTarget.value.split("\n").flatMap((line) => line.trim() || []));
+  }
   return (
     <label class="setting">
       {props.label}
@@ -157,8 +170,8 @@ function Lines(props: Wording & { lines: string[]; onChange(lines: string[]): vo
         rows={2}
         placeholder={props.placeholder}
         spellcheck={false}
-        defaultValue={props.lines.join("\n")}
-        onInput={(event) => props.onChange(event.currentTarget.value.split("\n").flatMap((line) => line.trim() || []))}
+        ref={area}
+        onInput={read}
       />
     </label>
   );

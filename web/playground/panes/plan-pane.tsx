@@ -1,24 +1,24 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Diagnostic } from "../../client/model.ts";
 import { examples } from "../../examples/index.ts";
-import { inspectableIn, isDownloaded } from "../../project/project.ts";
-import { count, type Tone } from "../../view/actions.tsx";
-import { Diagnostics } from "../../view/diagnostics.tsx";
+import { privateFilesOf } from "../../project/privacy.ts";
+import { inspectableIn, isConfiguration, isDownloaded } from "../../project/project.ts";
+import type { Tone } from "../../view/actions.tsx";
 import { PlanView } from "../../view/plan-view.tsx";
 import { type Host, HostContext } from "../../view/source.ts";
-import { base, gitFolder, unseen } from "../comparing.ts";
-import { cancel, slowCalls } from "../engine.ts";
-import { attempt } from "../notices.ts";
-import { isCurrent, lastGood, latest, planAgain, showsSensitive, subject } from "../planner.ts";
-import { canUndo, simulate, undoSimulation } from "../simulation.ts";
-import { append, applyFix, change, openPlace, project } from "../store.ts";
+import { base } from "../comparing.ts";
+import { attempt, some } from "../notices.ts";
+import { isCurrent, isStale, lastGood, latest, limitFactor, showsSensitive, subject } from "../planner.ts";
+import { lastSimulation, simulate } from "../simulation.ts";
+import { append, change, openPlace, project } from "../store.ts";
+import { undo } from "../undoing.ts";
 import { Compared } from "./compared.tsx";
-import { KeepDropped } from "./files-pane.tsx";
+import { KeepPrivate } from "./files-pane.tsx";
 import { Icon } from "./icons.tsx";
 import { MissingModules } from "./missing-modules.tsx";
 import { flagsOf, Options } from "./options.tsx";
-import { VariablesForm } from "./variables-form.tsx";
+import { Problems } from "./problems.tsx";
+import { Working } from "./working.tsx";
 
 const editingHost: Host = {
   openPlace,
@@ -31,36 +31,29 @@ const inspectingHost: Host = {};
 
 export function PlanPane() {
   const { inspected, id } = project.value;
-  const isStale = latest.value !== undefined && !latest.value.outcome.overview;
+  const shown = lastGood.value;
   return (
-    <section class="pane planning" aria-label="Plan">
+    <section class="pane planning" aria-label="Plan" aria-busy={!latest.value}>
       <HostContext.Provider value={inspected ? inspectingHost : editingHost}>
         {inspected ? <InspectingBar path={inspected} /> : <PlanningBar key={id} />}
         {!inspected && <LostFiles />}
+        {!inspected && <WithheldConfiguration />}
         <MissingModules />
         <Problems />
-        {lastGood.value && isStale && <p class="stale-note">The last good plan</p>}
-        {lastGood.value && (
-          <div class={isStale ? "panel stale" : "panel"}>
-            <PlanView key={subject.value} source={lastGood.value.source} />
+        {shown && isStale.value && (
+          <p class="stale-note">
+            {latest.value ? "The last good plan" : "The plan from before your edit. The engine is on its way."}
+          </p>
+        )}
+        {shown && (
+          <div class={isStale.value ? "panel stale" : "panel"}>
+            <PlanView key={subject.value} source={shown.source} />
           </div>
         )}
-        {!latest.value && <p class="empty">{inspected ? "Reading…" : "Planning…"}</p>}
+        {!latest.value && !shown && <p class="empty">{inspected ? "Reading…" : "Planning…"}</p>}
         <Working />
       </HostContext.Provider>
     </section>
-  );
-}
-
-export function Working() {
-  if (slowCalls.value === 0) return null;
-  return (
-    <p class="working" role="status">
-      <span class="spinner" /> Working…
-      <button type="button" class="button" onClick={cancel}>
-        Cancel
-      </button>
-    </p>
   );
 }
 
@@ -76,7 +69,6 @@ function SensitiveSwitch() {
 }
 
 function InspectingBar({ path }: { path: string }) {
-  const { dropped, keepsDropped } = project.value;
   const choices = inspectableIn(project.value);
   const inspect = (inspected?: string) => change((current) => ({ ...current, inspected }));
   return (
@@ -97,11 +89,14 @@ function InspectingBar({ path }: { path: string }) {
           ))}
         </select>
       )}
-      {dropped.includes(path) && <KeepDropped isKept={keepsDropped} />}
+      <KeepPrivate />
       <SensitiveSwitch />
     </div>
   );
 }
+
+const whyNotWhileComparing =
+  "A comparison has no state to change. To simulate, choose “The state” under “Compare with”.";
 
 function PlanningBar() {
   const [showsOptions, setShowsOptions] = useState(false);
@@ -109,33 +104,37 @@ function PlanningBar() {
   const [isSimulating, setSimulating] = useState(false);
   const example = examples.find(({ id }) => id === project.value.example);
   const flags = flagsOf(project.value, base.value !== undefined);
-  const canSimulate = isCurrent.value && latest.value?.outcome.overview !== undefined && !isSimulating && !base.value;
+  if (limitFactor.value > 1) flags.push(`-limits=${limitFactor.value}`);
+  const isComparing = base.value !== undefined || project.value.settings.base !== "";
+  const canSimulate = isCurrent.value && latest.value?.outcome.overview !== undefined && !isSimulating && !isComparing;
+  const simulation = lastSimulation.value;
   async function run(what: "apply" | "refresh") {
+    if (isComparing) throw new Error(whyNotWhileComparing);
+    if (!canSimulate) return;
     setSimulating(true);
-    await attempt(() => simulate(what));
-    setSimulating(false);
+    await simulate(what).finally(() => setSimulating(false));
   }
+  const simulating = (what: "apply" | "refresh") => ({
+    "aria-disabled": !canSimulate,
+    title: isComparing ? whyNotWhileComparing : undefined,
+    onClick: () => attempt(() => run(what)),
+  });
   return (
     <>
       <div class="bar">
-        <button
-          type="button"
-          class="button primary"
-          aria-disabled={!canSimulate}
-          onClick={() => canSimulate && run("apply")}
-        >
+        <button type="button" class="button primary" {...simulating("apply")}>
           <Icon name="play" /> Simulate apply
         </button>
-        <button type="button" class="button" aria-disabled={!canSimulate} onClick={() => canSimulate && run("refresh")}>
+        <button type="button" class="button" {...simulating("refresh")}>
           Simulate refresh
         </button>
-        {canUndo.value && (
+        {simulation && (
           <button
             type="button"
             class="button"
             aria-label="Undo the simulation"
             title="Undo the simulation"
-            onClick={undoSimulation}
+            onClick={() => undo(simulation.id)}
           >
             <Icon name="undo" />
           </button>
@@ -163,57 +162,36 @@ function PlanningBar() {
 
 /** Stays until it is dismissed, because without its state a plan looks like a first one. */
 function LostFiles() {
-  const { dropped, files } = project.value;
-  const lost = dropped.filter((path) => !files.has(path) && !isDownloaded(path));
+  const { files } = project.value;
+  const lost = project.value.lost.filter((path) => !isDownloaded(path));
   if (lost.length === 0) return null;
-  const dismiss = () => change((current) => ({ ...current, dropped: dropped.filter((path) => files.has(path)) }));
+  const names = lost.map((path) => (files.has(path) ? `the last edit of ${path}` : path));
   return (
-    <Banner tone="update" onClose={dismiss}>
-      <strong>Not kept in this browser: {lost.join(", ")}.</strong> Drop a state again to plan against it.
+    <Banner tone="update" onClose={() => change((current) => ({ ...current, lost: [] }))}>
+      <strong>Not kept in this browser: {some(names)}.</strong> Drop a state again to plan against it.
     </Banner>
   );
 }
 
-function Banner({ tone, onClose, children }: { tone: Tone; onClose(): void; children: ComponentChildren }) {
+/** Nobody expects a .tf file to go unstored, so this is said while there is time to act. */
+function WithheldConfiguration() {
+  const paths = project.value.keepsPrivate ? [] : privateFilesOf(project.value).filter(isConfiguration);
+  if (paths.length === 0) return null;
   return (
-    <div class="banner" data-tone={tone}>
-      <p>{children}</p>
-      <button type="button" class="button plain" aria-label="Hide this note" onClick={onClose}>
-        <Icon name="close" />
-      </button>
-    </div>
+    <Banner tone="update">
+      <strong>A part of a state or a plan is in {some(paths)}.</strong> Until you take it out, or keep states in this
+      browser, your edits there are not stored.
+    </Banner>
   );
 }
 
-function Problems() {
-  const { diagnostics = [], missingVariables, overview } = latest.value?.outcome ?? {};
-  if (diagnostics.length === 0 && !missingVariables) return null;
-  // A fix's offsets hold only for the text that was planned.
-  const list = (some: Diagnostic[]) => (
-    <Diagnostics diagnostics={some} onFix={(fix) => isCurrent.value && applyFix(fix)} />
-  );
-  if (overview) {
-    return (
-      <details class="problems warnings">
-        <summary>
-          <strong>{count(diagnostics.length, "warning")}:</strong> {diagnostics[0]?.summary}
-        </summary>
-        {list(diagnostics)}
-      </details>
-    );
-  }
+function Banner({ tone, onClose, children }: { tone: Tone; onClose?(): void; children: ComponentChildren }) {
   return (
-    <div class={lastGood.value ? "problems" : "problems alone"} role="alert">
-      {gitFolder.value && !unseen.value && diagnostics.some(({ severity }) => severity === "error") && (
-        <p class="stale-note">
-          A browser hides symbolic links. If this root has any, compare with HEAD, which takes them from Git.
-        </p>
-      )}
-      {missingVariables && <VariablesForm variables={missingVariables} />}
-      {list(diagnostics)}
-      {latest.value?.wasStopped && (
-        <button type="button" class="button again" onClick={planAgain}>
-          <Icon name="refresh" /> Plan again
+    <div class="banner" data-tone={tone}>
+      <p>{children}</p>
+      {onClose && (
+        <button type="button" class="button plain" aria-label="Hide this note" onClick={onClose}>
+          <Icon name="close" />
         </button>
       )}
     </div>

@@ -2,22 +2,24 @@ import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { Inputs, Place } from "../../client/model.ts";
 import type { Base } from "../../project/base.ts";
+import { titleOf } from "../../project/project.ts";
 import { Diagnostics } from "../../view/diagnostics.tsx";
 import { ReviewView } from "../../view/review.tsx";
 import { HostContext } from "../../view/source.ts";
 import { showsReview } from "../comparing.ts";
+import { reviewProgress } from "../engine.ts";
 import { attempt } from "../notices.ts";
 import { swapRevisions } from "../opening.ts";
 import { chosenRoot, review, reviewAgain, reviewsAll } from "../reviewing.ts";
-import { chooseRoot } from "../roots.ts";
+import { chooseEnvironment } from "../roots.ts";
 import { openPlace, pane, project } from "../store.ts";
 import { chooseBase } from "./compare-dialog.tsx";
 import { Icon } from "./icons.tsx";
-import { Working } from "./plan-pane.tsx";
+import { Working } from "./working.tsx";
 
 function openInEditor(inputs?: Inputs, place?: Place): void {
   batch(() => {
-    if (inputs) chooseRoot(inputs);
+    if (inputs) chooseEnvironment(inputs);
     pane.value = "editor";
     if (place) openPlace(place);
     showsReview.value = false;
@@ -48,7 +50,7 @@ export function ReviewPane({ base }: { base: Base }) {
           />
         </HostContext.Provider>
       )}
-      {!review.value && <p class="empty">Finding the roots, and planning those that the change touches…</p>}
+      {!review.value && <Progress />}
       {review.value && !page && (
         <div class="problems alone" role="alert">
           <Diagnostics diagnostics={diagnostics} />
@@ -62,6 +64,19 @@ export function ReviewPane({ base }: { base: Base }) {
   );
 }
 
+function Progress() {
+  if (!reviewProgress.value) return <p class="empty">Finding the roots that the change touches…</p>;
+  const { done, total, root } = reviewProgress.value;
+  return (
+    <div class="empty review-progress">
+      <progress aria-label="Roots reviewed" value={done} max={total} />
+      <p>
+        Root {done + 1} of {total}: <span class="code">{root}</span>
+      </p>
+    </div>
+  );
+}
+
 function Bar({ base, markdown }: { base: Base; markdown?: string }) {
   const [copied, setCopied] = useState<string>();
   const copy = (text: string) => attempt(() => navigator.clipboard.writeText(text).then(() => setCopied(text)));
@@ -71,7 +86,7 @@ function Bar({ base, markdown }: { base: Base; markdown?: string }) {
         <Icon name="back" /> Editor
       </button>
       <p class="compared">
-        <strong>{project.value.name}</strong> compared with{" "}
+        <strong>{titleOf(project.value)}</strong> compared with{" "}
         <button type="button" class="link" title="Choose another base" onClick={chooseBase}>
           {base.label}
         </button>

@@ -1,10 +1,16 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { fragmentOf } from "../../project/archive.ts";
-import { isStateOrPlan, isVarFile, type Project, sizeOf, withoutFiles, withSettings } from "../../project/project.ts";
+import { type Project, sizeOf } from "../../project/project.ts";
+import { type Category, categories, type Sensitive, typedValuesOf, withoutSensitive } from "../../project/sharing.ts";
 import { count } from "../../view/actions.tsx";
 import { Paged } from "../../view/text.tsx";
 import { base } from "../comparing.ts";
+import { download } from "../downloading.ts";
+import { some } from "../notices.ts";
+import { rootFolders } from "../roots.ts";
+import { findSensitive } from "../sniffing.ts";
 import { project } from "../store.ts";
+import { Icon } from "./icons.tsx";
 
 /** Chromium opens no longer address. */
 const longestLink = 2 ** 21;
@@ -20,51 +26,63 @@ function linkTo(shared: Project): string | undefined {
 export function ShareDialog({ onClose }: { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const [withStates, setWithStates] = useState(false);
-  const [withVariables, setWithVariables] = useState(false);
-  const [copied, setCopied] = useState<string>();
-
-  const whole = project.value;
-  const paths = [...whole.files.keys()];
-  const holdsState = (path: string) => isStateOrPlan(whole, path) || whole.dropped.includes(path);
-  const hasStates = paths.some(holdsState);
-  const hasVariables =
-    paths.some(isVarFile) || Object.keys({ ...whole.settings.vars, ...whole.settings.env }).length > 0;
-  const shared = useMemo(
-    () =>
-      withoutFiles(
-        withVariables ? whole : withSettings(whole, { vars: {}, env: {}, varFiles: [] }),
-        (path) => (!withStates && holdsState(path)) || (!withVariables && isVarFile(path)),
-      ),
-    [whole, withStates, withVariables],
-  );
-  const link = useMemo(() => linkTo(shared), [shared]);
+  // What is shared is what was looked at, though another tab may go on editing.
+  const [whole] = useState(project.value);
+  const [sensitive, setSensitive] = useState<Sensitive>();
+  const [error, setError] = useState<Error>();
+  useEffect(() => void findSensitive(whole).then(setSensitive, setError), []);
 
   return (
     <dialog ref={dialog} class="dialog" aria-labelledby="share-title" onClose={onClose}>
-      <h2 id="share-title">Share by link</h2>
+      <div class="heading">
+        <h2 id="share-title">Share by link</h2>
+        <button type="button" class="button plain" aria-label="Close" onClick={() => dialog.current?.close()}>
+          <Icon name="close" />
+        </button>
+      </div>
       <p class="quiet">
         The link itself holds the files. No server gets them, and anyone who has the link can read them.
       </p>
       {base.value && <p>The link does not hold {base.value.label}, which these files are compared with.</p>}
-      {(hasStates || hasVariables) && (
+      {sensitive && <Choice whole={whole} sensitive={sensitive} />}
+      {error && <p role="alert">The files could not be checked for secrets, so there is no link. {error.message}</p>}
+      {!sensitive && !error && <p role="status">Looking for states and variable values among the files…</p>}
+    </dialog>
+  );
+}
+
+const labels: Record<Category, string> = {
+  states: "Include states and plans",
+  variables: "Include tfvars and variable values",
+  credentials: "Include keys and credentials",
+};
+
+function Choice({ whole, sensitive }: { whole: Project; sensitive: Sensitive }) {
+  const [included, setIncluded] = useState<Category[]>([]);
+  const [copied, setCopied] = useState<string>();
+  const shared = useMemo(() => withoutSensitive(whole, sensitive, included, rootFolders.peek()), [included]);
+  const link = useMemo(() => linkTo(shared), [shared]);
+  const names = { ...sensitive, variables: [...sensitive.variables, ...typedValuesOf(whole)] };
+  const present = categories.filter((category) => names[category].length > 0);
+  const toggle = (category: Category) =>
+    setIncluded(included.includes(category) ? included.filter((other) => other !== category) : [...included, category]);
+  return (
+    <>
+      {present.length > 0 && (
         <div class="warning" data-tone="update">
           <p>
-            <strong>States, plans and variable values often hold secrets in the clear.</strong> They are left out unless
-            you tick them.
+            <strong>These often hold secrets in the clear.</strong> They are left out unless you tick them, and the
+            reader is told their names.
           </p>
-          {hasStates && (
-            <label class="check">
-              <input type="checkbox" checked={withStates} onChange={() => setWithStates(!withStates)} />
-              Include states and plans
-            </label>
-          )}
-          {hasVariables && (
-            <label class="check">
-              <input type="checkbox" checked={withVariables} onChange={() => setWithVariables(!withVariables)} />
-              Include tfvars and variable values
-            </label>
-          )}
+          {present.map((category) => (
+            <div key={category}>
+              <label class="check">
+                <input type="checkbox" checked={included.includes(category)} onChange={() => toggle(category)} />
+                {labels[category]}
+              </label>
+              <p class="names code">{some(names[category])}</p>
+            </div>
+          ))}
         </div>
       )}
       <details open={shared.files.size <= 6}>
@@ -80,11 +98,11 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
           onFocus={(event) => event.currentTarget.select()}
         />
       ) : (
-        <p role="alert">These files are too large for a link. Download them as a zip instead.</p>
+        <p role="alert">These files are too large for a link. Pass them on as a zip instead.</p>
       )}
       <div class="buttons">
-        <button type="button" class="button" onClick={() => dialog.current?.close()}>
-          Close
+        <button type="button" class="button" onClick={() => download(shared)}>
+          Save as a zip
         </button>
         {link && navigator.clipboard && (
           <button
@@ -96,6 +114,6 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
           </button>
         )}
       </div>
-    </dialog>
+    </>
   );
 }

@@ -21,6 +21,6 @@ func WarnOfLeftOut(folder *files.Folder) hcl.Diagnostics {
 	if len(lacking) == 0 {
 		return nil
 	}
-	return diag.Warning(diag.Nowhere, "This bundle is not whole, so its plan may differ",
-		"It was made without %s. Once you have supplied what it lacks, delete %s.", layout.Some(lacking), files.LeftOutFile)
+	return diag.Warning(diag.Nowhere, "This link or bundle is not whole, so its plan may differ",
+		"It was made without %s. Once you have supplied what was left out, delete %s.", layout.Some(lacking), files.LeftOutFile)
 }
