@@ -158,7 +158,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) (pending fired, exceede
 	order.Sort(pending.by, addrs.ResourceInstance.Compare)
 	pending.by = slices.CompactFunc(pending.by, addrs.ResourceInstance.Equal)
 	const lookedAtPerStep = 8
-	steps := (lookedAt+len(awaited.Resources))/lookedAtPerStep + len(pending.by) + len(allUndecided)
+	steps := (lookedAt+len(awaited.Resources))/lookedAtPerStep + 3*len(pending.by) + len(allUndecided)
 	return pending, p.graph.Spend(steps, instance.Block.Config.Range)
 }
 

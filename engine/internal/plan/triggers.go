@@ -51,7 +51,7 @@ func (c *Change) doubt() addrs.Doubt {
 
 // triggers evaluates an instance's replace_triggered_by.
 func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
-	const stepsPerTrigger = 3
+	const stepsPerTrigger = 2
 	var triggers fired
 	module := instance.Scope.Module
 	for _, trigger := range instance.Block.Config.ReplaceTriggeredBy {

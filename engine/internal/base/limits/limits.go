@@ -77,9 +77,19 @@ func (b Bounds) Most(limit *Limit) int {
 // Check returns an ExceededError if the amount is past the limit.
 func (b Bounds) Check(limit *Limit, amount int) error {
 	if most := b.Most(limit); amount > most {
-		return ExceededError{limit, most}
+		return ExceededError{limit, most, b.suggestedFactor(limit)}
 	}
 	return nil
+}
+
+// suggestedFactor is a value of -limits to try next, or 0 if that flag does not raise the limit.
+func (b Bounds) suggestedFactor(limit *Limit) int {
+	const step = 4
+	more := b
+	if more.raised++; more.Most(limit) == b.Most(limit) {
+		return 0
+	}
+	return step * (1 + b.raised)
 }
 
 // CheckProduct is Check for a product of amounts, which may be too large for an int.
@@ -93,12 +103,16 @@ func (b Bounds) CheckProduct(limit *Limit, amounts ...int) error {
 
 // ExceededError says which limit was exceeded. It is not an error of the language, so try and can do not catch it.
 type ExceededError struct {
-	Limit *Limit
-	most  int
+	Limit                 *Limit
+	most, suggestedFactor int
 }
 
 func (e ExceededError) Error() string {
-	return fmt.Sprintf("this is past the limit on %s, which is %d %s", e.Limit.Name, e.most, e.Limit.unit)
+	text := fmt.Sprintf("this is past the limit on %s, which is %d %s", e.Limit.Name, e.most, e.Limit.unit)
+	if e.suggestedFactor > 0 {
+		text += fmt.Sprintf(". To go on, raise the limits, as with -limits=%d", e.suggestedFactor)
+	}
+	return text
 }
 
 // Caused reports whether an error says that this limit was passed.

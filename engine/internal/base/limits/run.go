@@ -2,7 +2,7 @@ package limits
 
 // The limits on one run.
 var (
-	Steps       = &Limit{"the work of evaluating", 3_000_000, "steps"}
+	Steps       = &Limit{"the work of evaluating", statedSteps, "steps"}
 	Instances   = &Limit{"the instances of all resources and modules", 50_000, "instances"}
 	ModuleDepth = &Limit{"modules within modules", 32, "levels"}
 	ModuleCalls = &Limit{"the module blocks in the whole tree", 5_000, "calls"}

@@ -11,8 +11,10 @@ import (
 // Size is how large a value is. Parts that are shared count each time.
 type Size struct {
 	Elements, Bytes int
-	// work is what it takes cty to walk the value.
-	work int
+	// HasUnknowns and HasMarks are set if the value or any part of it is unknown or marked.
+	HasUnknowns, HasMarks bool
+	// work is what it takes cty to walk the value, and ownWork what it took to measure it.
+	work, ownWork int
 }
 
 // These weights are relative times, as measured.
@@ -35,10 +37,15 @@ const (
 	ComparisonsPerStep = 16
 	// WalksPerCall is how often cty walks an argument in a call of a function.
 	WalksPerCall = 4
+	// TicksPerStep is the number of parts in which a step is counted, since the quickest work takes far less than one.
+	TicksPerStep = 16
 )
 
 // Steps is what it costs to walk the value once.
 func (s Size) Steps() int { return s.work / workPerStep }
+
+// Ticks is what it cost to measure the value, apart from listing its sets.
+func (s Size) Ticks() int { return s.ownWork * TicksPerStep / workPerStep }
 
 // CheckValue checks a whole value against the limits. The walk ends at the first limit exceeded, so it is quick even for a value that was doubled thirty
 // times.
@@ -48,95 +55,166 @@ func (b Bounds) CheckValue(value cty.Value) error {
 }
 
 // Measure checks a value like CheckValue, and returns the size that it walked.
-func (b Bounds) Measure(value cty.Value) (size Size, err error) {
-	err = size.add(b, value, 0, 1)
-	return size, err
+func (b Bounds) Measure(value cty.Value) (Size, error) { return b.MeasureListing(value, nil) }
+
+// MeasureListing is Measure for a caller that has its own way to list a set, and pays for sorting it there.
+func (b Bounds) MeasureListing(value cty.Value, list func(set cty.Value) ([]cty.Value, error)) (Size, error) {
+	m := b.measurer()
+	m.list = list
+	err := m.add(value, 0, 1)
+	return m.Size, err
 }
 
 // MeasureType measures and checks a type, which can be huge even where its value is null.
-func (b Bounds) MeasureType(ty cty.Type) (size Size, err error) {
-	err = size.addType(b, ty, 0, 1)
-	return size, err
+func (b Bounds) MeasureType(ty cty.Type) (Size, error) {
+	m := b.measurer()
+	err := m.addType(ty, 0, 1)
+	return m.Size, err
 }
 
-func (s *Size) addWork(b Bounds, work int) error {
-	s.work += work
-	return b.Check(Steps, s.Steps())
-}
-
-// add adds one part of a value to the size. visits is the number of times that a walk of the whole value visits this part.
-func (s *Size) add(b Bounds, value cty.Value, depth, visits int) error {
-	value, _ = value.Unmark()
-	if text, ok := values.String(value); ok {
-		s.Bytes += len(text)
-		s.work += visits * len(text) / bytesPerWork
-		return b.Check(ValueBytes, s.Bytes)
+// StepsToSort is what it costs cty to list a set whose elements have this size together. For the zero Size it is the least that the type and length imply.
+// Each comparison hashes two elements, unless they are primitive.
+func (s Size) StepsToSort(element cty.Type, length int) int {
+	const walksPerRound = 8
+	rounds := bits.Len(uint(length) >> 1)
+	if element.IsPrimitiveType() {
+		return length * rounds * 2 / 3
 	}
-	switch ty := value.Type(); {
-	case !value.IsKnown() || value.IsNull() || (ty.IsCollectionType() && value.LengthInt() == 0):
-		return s.addType(b, ty, depth, visits)
-	case ty == cty.Number:
-		number, _ := values.Number(value)
-		digits := digitsOf(number)
-		if !number.IsInt() || digits > harmlessDigits {
-			s.work += visits * (workPerFraction + digits*digits/squaredDigitsPerWork)
-		}
-		return b.Check(NumberDigits, digits)
-	case value.CanIterateElements():
-		return s.addParts(b, value, depth+1, visits)
+	least := length * (1 + len(values.PartTypes(element))) * workPerElement / workPerStep
+	return rounds * walksPerRound * max(least, s.Steps())
+}
+
+type measurer struct {
+	Size
+	bounds Bounds
+	list   func(set cty.Value) ([]cty.Value, error)
+	// The limits are looked up once, since the walk checks them for each element.
+	mostBytes, mostElements, mostDepth, mostSteps int
+}
+
+func (b Bounds) measurer() measurer {
+	return measurer{bounds: b, mostBytes: b.Most(ValueBytes), mostElements: b.Most(ValueElements), mostDepth: b.Most(ValueDepth), mostSteps: b.Most(Steps)}
+}
+
+func (m *measurer) addWork(work, visits int) {
+	const mostWork = 1 << 50
+	m.ownWork += work
+	m.work = min(m.work+work*visits, mostWork)
+}
+
+func (m *measurer) check(depth int) error {
+	switch {
+	case depth > m.mostDepth:
+		return m.bounds.Check(ValueDepth, depth)
+	case m.Elements > m.mostElements:
+		return m.bounds.Check(ValueElements, m.Elements)
+	case m.Bytes > m.mostBytes:
+		return m.bounds.Check(ValueBytes, m.Bytes)
+	case m.ownWork/workPerStep > m.mostSteps:
+		return m.bounds.Check(Steps, m.ownWork/workPerStep)
+	case m.list == nil && m.Steps() > m.mostSteps:
+		return m.bounds.Check(Steps, m.Steps())
 	}
 	return nil
 }
 
-func (s *Size) addParts(b Bounds, value cty.Value, depth, visits int) error {
-	ty, length := value.Type(), value.LengthInt()
-	s.Elements += length
-	if err := b.Check(ValueDepth, depth); err != nil {
-		return err
+// add adds one part of a value to the size. visits is the number of times that cty visits this part in a walk of the whole value.
+func (m *measurer) add(value cty.Value, depth, visits int) error {
+	if value.IsMarked() {
+		m.HasMarks = true
+		value, _ = value.Unmark()
 	}
-	if err := b.Check(ValueElements, s.Elements); err != nil {
-		return err
-	}
-	if rounds := bits.Len(uint(length) >> 1); ty.IsSetType() && ty.ElementType().IsPrimitiveType() {
-		visits *= 1 + rounds*comparisonsPerRound
-	} else if ty.IsSetType() {
-		visits *= 1 + rounds*hashesPerRound
-		// The sorting comes before the first element, so its least cost is checked against the limit beforehand.
-		least := visits * length * max(1, len(partsOf(ty.ElementType()))) * workPerElement
-		if err := b.Check(Steps, least/workPerStep); err != nil {
-			return err
+	switch ty := value.Type(); {
+	case !value.IsKnown():
+		m.HasUnknowns = true
+		return m.addType(ty, depth, visits)
+	case value.IsNull() || (ty.IsCollectionType() && value.LengthInt() == 0):
+		return m.addType(ty, depth, visits)
+	case ty == cty.String:
+		length := len(value.AsString())
+		m.Bytes += length
+		m.work += visits * length / bytesPerWork
+		return m.check(depth)
+	case ty == cty.Number:
+		number := value.AsBigFloat()
+		digits := digitsOf(number)
+		if !number.IsInt() || digits > harmlessDigits {
+			m.work += visits * (workPerFraction + digits*digits/squaredDigitsPerWork)
 		}
+		m.ownWork += workPerName
+		return m.bounds.Check(NumberDigits, digits)
+	case value.CanIterateElements():
+		return m.addParts(value, depth+1, visits)
 	}
-	work := workPerElement
-	if ty.IsObjectType() || ty.IsMapType() {
-		work += workPerName
+	return nil
+}
+
+func (m *measurer) addParts(value cty.Value, depth, visits int) error {
+	ty, length := value.Type(), value.LengthInt()
+	m.Elements += length
+	if ty.IsSetType() {
+		return m.addSet(value, length, depth, visits)
 	}
-	if err := s.addWork(b, visits*length*work); err != nil {
+	// Our walk goes through a sequence more quickly than cty's, and through a map more slowly than through an object.
+	work, ownWork := workPerElement, workPerElement/2
+	if ty.IsObjectType() {
+		work, ownWork = workPerElement+workPerName, workPerElement+workPerName
+	} else if ty.IsMapType() {
+		work, ownWork = workPerElement+workPerName, 2*workPerElement+workPerName
+	}
+	m.addWork(length*work, visits)
+	m.ownWork += length * (ownWork - work)
+	if err := m.check(depth); err != nil {
 		return err
 	}
 	for element := range values.Parts(value) {
-		if err := s.add(b, element, depth, visits); err != nil {
+		if err := m.add(element, depth, visits); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Size) addType(b Bounds, ty cty.Type, depth, visits int) error {
+func (m *measurer) addSet(set cty.Value, length, depth, visits int) error {
+	const mostVisits = 1 << 24
+	element, perRound := set.Type().ElementType(), hashesPerRound
+	if element.IsPrimitiveType() {
+		perRound = comparisonsPerRound
+	}
+	visits = min(visits*(1+bits.Len(uint(length)>>1)*perRound), mostVisits)
+	m.addWork(length*workPerElement, visits)
+	if err := m.check(depth); err != nil {
+		return err
+	}
+	// The sorting comes before the first element, so its least cost is checked against the limit beforehand.
+	if err := m.bounds.Check(Steps, Size{}.StepsToSort(element, length)); err != nil {
+		return err
+	}
+	var elements []cty.Value
+	var err error
+	if m.list == nil {
+		elements = set.AsValueSlice()
+	} else {
+		elements, err = m.list(set)
+	}
+	for i := 0; err == nil && i < len(elements); i++ {
+		err = m.add(elements[i], depth, visits)
+	}
+	return err
+}
+
+func (m *measurer) addType(ty cty.Type, depth, visits int) error {
 	if ty.IsPrimitiveType() || ty == cty.DynamicPseudoType {
 		return nil
 	}
-	parts := partsOf(ty)
-	if err := b.Check(ValueDepth, depth+1); err != nil {
-		return err
+	parts := values.PartTypes(ty)
+	m.addWork(len(parts)*workPerType, visits)
+	if ty.IsTupleType() {
+		m.ownWork -= len(parts) * (workPerType - workPerName)
 	}
-	if err := s.addWork(b, visits*len(parts)*workPerType); err != nil {
-		return err
+	err := m.check(depth + 1)
+	for i := 0; err == nil && i < len(parts); i++ {
+		err = m.addType(parts[i], depth+1, visits)
 	}
-	for _, part := range parts {
-		if err := s.addType(b, part, depth+1, visits); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }

@@ -1,27 +1,16 @@
 package limits
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
 // Comparisons is the limit on cty's search for one type that many elements can take. It compares each
 // pair of them, and keeps the answers.
 var Comparisons = &Limit{"finding one type for the elements of a collection", 12_500_000, "comparisons, or about 5,000 elements"}
-
-func partsOf(ty cty.Type) []cty.Type {
-	switch {
-	case ty.IsCollectionType():
-		return []cty.Type{ty.ElementType()}
-	case ty.IsTupleType():
-		return ty.TupleElementTypes()
-	case ty.IsObjectType():
-		return slices.AppendSeq(make([]cty.Type, 0, len(ty.AttributeTypes())), maps.Values(ty.AttributeTypes()))
-	}
-	return nil
-}
 
 // ComparisonsToUnify estimates the work of convert.Unify. The types must have been measured.
 func ComparisonsToUnify(types ...cty.Type) (pairs int) {
@@ -42,7 +31,7 @@ func ComparisonsToUnify(types ...cty.Type) (pairs int) {
 	}
 	var parts []cty.Type
 	for _, ty := range types {
-		parts = append(parts, partsOf(ty)...)
+		parts = append(parts, values.PartTypes(ty)...)
 	}
 	return ComparisonsToUnify(parts...)
 }
@@ -66,31 +55,33 @@ func columnsOf(types []cty.Type) (map[any][]cty.Type, bool) {
 		default:
 			return nil, false
 		}
-		if width != len(columns) || width != len(partsOf(types[0])) {
+		if width != len(columns) || width != len(values.PartTypes(types[0])) {
 			return nil, false
 		}
 	}
 	return columns, true
 }
 
-// ComparisonsToConvert estimates the work of convert.Convert. With onlyMixed it leaves out collections
-// whose elements come to one type by themselves, for which planlens has a quicker way.
-func ComparisonsToConvert(have, want cty.Type, onlyMixed bool) (pairs int) {
+// ComparisonsToConvert estimates the work of convert.Convert, or with quickly that of planlens's own way, which compares
+// only the types that differ.
+func ComparisonsToConvert(have, want cty.Type, quickly bool) (pairs int) {
 	switch {
-	case onlyMixed && !want.HasDynamicTypes():
+	case quickly && !want.HasDynamicTypes():
 	case want.IsObjectType() && have.IsObjectType():
 		for name, part := range have.AttributeTypes() {
 			if want.HasAttribute(name) {
-				pairs += ComparisonsToConvert(part, want.AttributeType(name), onlyMixed)
+				pairs += ComparisonsToConvert(part, want.AttributeType(name), quickly)
 			}
 		}
 	case want.IsCollectionType():
-		parts := partsOf(have)
+		parts := values.PartTypes(have)
 		for _, part := range parts {
-			pairs += ComparisonsToConvert(part, want.ElementType(), onlyMixed)
+			pairs += ComparisonsToConvert(part, want.ElementType(), quickly)
 		}
-		if !onlyMixed || slices.ContainsFunc(parts, func(part cty.Type) bool { return !part.Equals(parts[0]) }) {
+		if !quickly {
 			pairs += ComparisonsToUnify(parts...)
+		} else if kinds := values.Representatives(parts); slices.ContainsFunc(kinds, func(kind cty.Type) bool { return !kind.Equals(kinds[0]) }) {
+			pairs += ComparisonsToUnify(kinds...)
 		}
 	}
 	return pairs

@@ -20,7 +20,7 @@ var (
 
 // The limits on what functions do.
 var (
-	Combinations    = &Limit{"the result of setproduct", 100_000, "combinations"}
+	Combinations    = &Limit{"the result of setproduct", 300_000, "combinations"}
 	TemplateDepth   = &Limit{"templates within templates", 32, "levels"}
 	NestedTemplates = &Limit{"the templates that one template renders", 10_000, "templates"}
 	SearchedPaths   = &Limit{"the paths that one pattern tries", 200_000, "paths"}

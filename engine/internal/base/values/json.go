@@ -59,9 +59,18 @@ func (d *decoder) value(ty cty.Type) (cty.Value, bool) {
 // parsedPrecision is that of cty.ParseNumberVal.
 const parsedPrecision = 512
 
+// ParseInteger is cty.ParseNumberVal for a whole number that fits in 64 bits. It declines all else.
+func ParseInteger(text string) (cty.Value, bool) {
+	whole, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || (whole == 0 && text != "0") {
+		return cty.NilVal, false
+	}
+	return cty.NumberVal(new(big.Float).SetPrec(parsedPrecision).SetInt64(whole)), true
+}
+
 func number(text string) (cty.Value, bool) {
-	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && text != "-0" {
-		return cty.NumberVal(new(big.Float).SetPrec(parsedPrecision).SetInt64(whole)), true
+	if whole, ok := ParseInteger(text); ok {
+		return whole, true
 	}
 	value, err := cty.ParseNumberVal(text)
 	return value, err == nil

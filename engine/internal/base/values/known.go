@@ -26,6 +26,12 @@ func String(value cty.Value) (string, bool) {
 	return value.AsString(), true
 }
 
+// IsTrue reports whether a value is true, and not marked. cty's True takes fifty times as long.
+func IsTrue(value cty.Value) bool { return value == cty.True }
+
+// IsFalse reports whether a value is false, and not marked.
+func IsFalse(value cty.Value) bool { return value == cty.False }
+
 // Text returns the text of a string, or "" if it has none.
 func Text(value cty.Value) string {
 	plain, _ := value.Unmark()

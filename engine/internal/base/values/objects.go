@@ -44,10 +44,13 @@ func Members(value cty.Value) iter.Seq2[string, cty.Value] {
 func Member(value cty.Value, name string) (cty.Value, bool) {
 	switch ty := value.Type(); {
 	case !isPlain(value):
-	case ty.IsObjectType() && ty.HasAttribute(name):
-		return value.GetAttr(name), true
+	case ty.IsObjectType():
+		// HasAttribute normalizes the name, which is seldom needed.
+		if _, has := ty.AttributeTypes()[name]; has || ty.HasAttribute(name) {
+			return value.GetAttr(name), true
+		}
 	case ty.IsMapType():
-		if key := cty.StringVal(name); value.HasIndex(key).True() {
+		if key := cty.StringVal(name); IsTrue(value.HasIndex(key)) {
 			return value.Index(key), true
 		}
 	}

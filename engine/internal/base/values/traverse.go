@@ -63,5 +63,5 @@ func Item(sequence cty.Value, index int64) (cty.Value, bool) {
 	if !isSequence || !isPlain(sequence) || index < 0 || index >= int64(sequence.LengthInt()) {
 		return cty.NilVal, false
 	}
-	return sequence.Index(cty.NumberIntVal(index)), true
+	return sequence.Index(Int(int(index))), true
 }

@@ -20,6 +20,13 @@ func Parts(value cty.Value) iter.Seq[cty.Value] {
 					return
 				}
 			}
+		case value.Type().IsListType() || value.Type().IsTupleType():
+			// cty's iterator would make a new number for each index.
+			for i := range value.LengthInt() {
+				if !yield(value.Index(Int(i))) {
+					return
+				}
+			}
 		case value.CanIterateElements():
 			value.ForEachElement(func(_, element cty.Value) bool { return !yield(element) })
 		}
@@ -44,7 +51,7 @@ func AsList(value cty.Value) cty.Value {
 
 // ContainsMarked is cty's method of that name, but does not list sets, since a set carries the marks of its elements itself.
 func ContainsMarked(value cty.Value) bool {
-	if value.IsMarked() || value.Type().IsSetType() {
+	if ty := value.Type(); value.IsMarked() || ty.IsPrimitiveType() || ty.IsSetType() {
 		return value.IsMarked()
 	}
 	for part := range Parts(value) {
@@ -53,6 +60,20 @@ func ContainsMarked(value cty.Value) bool {
 		}
 	}
 	return false
+}
+
+// IsWhollyKnown is cty's method of that name, but does not sort the attributes of each object.
+func IsWhollyKnown(value cty.Value) bool {
+	value, _ = value.Unmark()
+	if value.Type().IsPrimitiveType() {
+		return value.IsKnown()
+	}
+	for part := range Parts(value) {
+		if !IsWhollyKnown(part) {
+			return false
+		}
+	}
+	return value.IsKnown()
 }
 
 // HasMarkDeep is cty's method of that name, and is quicker for a value with no marks.

@@ -43,7 +43,7 @@ func (m *Module) frame(node *Node) *frame {
 
 // stepsToSee returns the cost of building a frame. The value of a resource or module call is assembled from all its instances for each reader.
 func (m *Module) stepsToSee(readings [][]reference) (steps int) {
-	const stepsPerInstance = 8
+	const stepsPerInstance, stepsPerOpenObject = 3, 6
 	for _, refs := range readings {
 		switch first := &refs[0]; {
 		case first.Kind == addrs.ToModule && first.target.symbol.kind == outputSymbol:
@@ -52,7 +52,7 @@ func (m *Module) stepsToSee(readings [][]reference) (steps int) {
 			}
 		case first.Kind == addrs.ToResource:
 			if resource := m.resource(first.target); resource != nil {
-				steps += len(resource.objects) * stepsPerInstance
+				steps += len(resource.objects) * stepsPerOpenObject
 			}
 		}
 	}
@@ -245,7 +245,7 @@ func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagn
 		return evaluated, diags
 	}
 	evaluated.value = value
-	if doubt := f.doubt(expr); doubt.IsSet() && !value.IsWhollyKnown() {
+	if doubt := f.doubt(expr); doubt.IsSet() && !values.IsWhollyKnown(value) {
 		evaluated.doubt = doubt
 	}
 	return evaluated, diags
@@ -282,7 +282,7 @@ func (f *frame) doubtOf(ref reference) addrs.Doubt {
 	if !doubt.IsSet() {
 		return addrs.Doubt{}
 	}
-	if read, diags := ref.Traversal.TraverseAbs(f.context); !diags.HasErrors() && read.IsWhollyKnown() {
+	if read, diags := ref.Traversal.TraverseAbs(f.context); !diags.HasErrors() && values.IsWhollyKnown(read) {
 		return addrs.Doubt{}
 	}
 	return doubt

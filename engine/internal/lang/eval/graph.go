@@ -60,6 +60,9 @@ type Node struct {
 	// isConstant is set by a walk for a local value that refers only to other constant local values.
 	isConstant bool
 
+	// accepted is the last collection that a variable was given. A node evaluates the instances of its module one at a time.
+	accepted *acceptance
+
 	// A node has one of these: evaluate runs for each instance of its module, and step runs once.
 	evaluate func(*walk, *Module, cachedInstance) hcl.Diagnostics
 	step     func(context.Context, *Result) hcl.Diagnostics

@@ -61,6 +61,11 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	if diags.HasErrors() {
 		return diags
 	}
+	// The instances of a module are often all given one large table, which is then converted once.
+	if last := node.accepted; last != nil && values.Identical(last.given, given.value) {
+		m.set(node, result{last.value, given.doubt})
+		return append(diags, m.result.Graph.Spend(values.Length(given.value), m.givenAt(variable))...)
+	}
 	if diags := m.result.Graph.meter.Pass(given.value, variable.Type, m.givenAt(variable)); diags != nil {
 		return diags
 	}
@@ -76,9 +81,15 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 		return diag.Error(at, "Invalid value for input variable", "The value from %s does not fit %s: %s.%s",
 			origin, m.Addr.Qualify("var."+variable.Name), err, diag.AboutBOM("the value", given.value))
 	}
+	if values.Length(given.value) > 0 {
+		node.accepted = &acceptance{given.value, value}
+	}
 	m.set(node, result{value, given.doubt})
 	return diags
 }
+
+// acceptance is a value that was given for a variable, and what the variable made of it.
+type acceptance struct{ given, value cty.Value }
 
 func (m *Module) given(node *Node, variable *config.Variable) (given result, origin string, diags hcl.Diagnostics) {
 	if caller := m.Caller.Module; caller != nil {

@@ -132,6 +132,7 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 	if node.step != nil {
 		return node.step(w.ctx, w.Result)
 	}
+	w.Graph.meter.Begin(w.Applying)
 	w.mutex.RLock()
 	modules := w.modules[node.module]
 	w.mutex.RUnlock()
@@ -151,6 +152,7 @@ func (w *walk) evaluateIn(node *Node, modules []*Module, earlier cachedNode) hcl
 		return nil
 	}
 	w.setResults(node, newResults(node, len(modules)))
+	node.accepted = nil
 	slots := w.Slots
 	if node.resource == nil {
 		// Only a provider's work is worth a goroutine.

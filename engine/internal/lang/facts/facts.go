@@ -37,6 +37,8 @@ type Function struct {
 	Conceals bool
 	// TakesType is set if the second argument is a type, which is read and not evaluated.
 	TakesType bool
+	// Catches is set if the arguments are evaluated only as they are needed, and their errors are caught.
+	Catches bool
 
 	// Walks says how much of its arguments the function looks at.
 	Walks Walk
@@ -85,8 +87,8 @@ const (
 	WalksAll Walk = iota
 	// Counts needs only the number of elements.
 	Counts
-	// Searches goes through a collection in any order.
-	Searches
+	// Skims goes through each argument once, in search of marks.
+	Skims
 	// Indexes takes no longer for a larger first argument.
 	Indexes
 )
@@ -109,7 +111,7 @@ var table = map[string]Function{
 	"filemd5": {ReadsFiles: true}, "filesha1": {ReadsFiles: true}, "filesha256": {ReadsFiles: true}, "filesha512": {ReadsFiles: true},
 	"filebase64sha256": {ReadsFiles: true}, "filebase64sha512": {ReadsFiles: true},
 	"fileset":        {ReadsFiles: true, ReadsOnlyNames: true, Price: plus(30, perBytes(1))},
-	"templatefile":   {ReadsFiles: true, Renders: true},
+	"templatefile":   {ReadsFiles: true, Renders: true, Walks: Skims},
 	"templatestring": {Renders: true, Price: plus(100, perBytes(16))},
 
 	"abspath": {ReadsPlace: true}, "pathexpand": {ReadsPlace: true, ReadsHome: true}, "bcrypt": {IsImpure: true}, "uuid": {IsImpure: true},
@@ -130,18 +132,18 @@ var table = map[string]Function{
 	"one":          {Picks: OnlyItem, Result: Reused},
 	"element":      {Picks: ItemByIndex, Walks: Indexes, Result: Reused, Price: indexing},
 	"lookup":       {Picks: ItemByKey, Walks: Indexes, Result: Reused},
-	"try":          {Picks: FirstValid, Result: Reused},
+	"try":          {Picks: FirstValid, Catches: true, Result: Reused},
 	"coalesce":     {Picks: FirstNotEmpty, Result: Reused, Price: unifying},
 	"merge":        {Picks: Merged, Price: merging},
 	"concat":       {Picks: Concatenated, Price: concatenating},
 	"values":       {Picks: Listed},
-	"can":          {Result: Reused},
+	"can":          {Catches: true, Result: Reused},
 	"coalescelist": {Result: Reused},
 
 	"chunklist":       {Price: collecting},
-	"contains":        {Walks: Searches, Price: searching},
+	"contains":        {Price: searching},
 	"convert":         {TakesType: true, Price: collecting},
-	"distinct":        {Price: distinguishing},
+	"distinct":        {Price: hashing},
 	"length":          {Walks: Counts},
 	"matchkeys":       {Price: matchingKeys},
 	"range":           {Result: Generated, Price: counting},
@@ -154,11 +156,11 @@ var table = map[string]Function{
 	"base64encode": {Decoder: "base64decode"},
 	"base64gunzip": {Price: plus(100, perBytes(16))},
 	"base64gzip":   {Decoder: "base64gunzip", Price: plus(300, perBytes(16))},
-	"cidrsubnet":   {Price: plus(10, perBytes(1))},
+	"cidrsubnet":   {Price: perBytes(8)},
 	"csvdecode":    {Price: perBytes(16)},
 	"format":       {Price: plus(30, perWalks(2))},
 	"formatlist":   {Price: perWalks(4)},
-	"jsondecode":   {Price: perBytes(16)},
+	"jsondecode":   {Price: perBytes(8)},
 	"jsonencode":   {Decoder: "jsondecode", Price: perWalks(4)},
 	"regex":        {Price: searchingOnce},
 	"regexall":     {Price: searchingAll},

@@ -29,11 +29,11 @@ func plus(steps int, price Price) Price {
 	return func(bounds limits.Bounds, args []cty.Value) int { return steps + price(bounds, args) }
 }
 
-// counting returns the cost of range, which compares numbers slowly unless it counts from zero.
+// counting returns the cost of range, which compares numbers slowly.
 func counting(_ limits.Bounds, args []cty.Value) int {
 	const stepsPerNumber, mostNumbers = 8, 1024
-	if len(args) < 2 {
-		return 0
+	if len(args) == 1 {
+		args = []cty.Value{cty.Zero, args[0]}
 	}
 	numbers := []float64{0, 0, 1}
 	for i, arg := range args[:min(len(args), len(numbers))] {
@@ -114,14 +114,6 @@ func hashing(bounds limits.Bounds, args []cty.Value) int {
 		}
 	}
 	return collecting(bounds, args) + pairs/limits.ElementsPerStep
-}
-
-// distinguishing returns the cost of distinct, which compares every pair unless the elements' type is certain.
-func distinguishing(bounds limits.Bounds, args []cty.Value) int {
-	if len(args) == 1 && args[0].Type().HasDynamicTypes() && args[0].IsWhollyKnown() {
-		return values.Length(args[0]) * values.Length(args[0])
-	}
-	return hashing(bounds, args)
 }
 
 // trimming returns the cost of trim, which may search the second text for each character of the first.

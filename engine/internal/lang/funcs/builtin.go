@@ -19,6 +19,8 @@ import (
 // builtin is a function's definition, without the wrapper that all share: fast conversion of arguments, limits, and errors that show neither a secret nor
 // a stack trace.
 type builtin struct {
+	// name is set for the language's own functions. It becomes the description, by which the meter knows that a quick form may stand in.
+	name     string
 	params   []function.Parameter
 	variadic *function.Parameter
 	// call gets arguments of the parameters' types, which may be null, unknown or marked.
@@ -26,7 +28,7 @@ type builtin struct {
 }
 
 func from(fn function.Function) builtin {
-	return builtin{fn.Params(), fn.VarParam(), fn.Call}
+	return builtin{params: fn.Params(), variadic: fn.VarParam(), call: fn.Call}
 }
 
 // checking puts a check of the arguments before the call.
@@ -101,8 +103,9 @@ func Declare(bounds limits.Bounds, fn function.Function) function.Function {
 
 func (b builtin) function(within bounded) function.Function {
 	spec := &function.Spec{
-		Type: function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return b.run(within, args) },
+		Description: b.name,
+		Type:        function.StaticReturnType(cty.DynamicPseudoType),
+		Impl:        func(args []cty.Value, _ cty.Type) (cty.Value, error) { return b.run(within, args) },
 	}
 	for _, param := range b.params {
 		spec.Params = append(spec.Params, sealedParameter(param))

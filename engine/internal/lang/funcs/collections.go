@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -11,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 func (b bounded) collectionFunctions() map[string]builtin {
@@ -29,9 +29,9 @@ func (b bounded) collectionFunctions() map[string]builtin {
 			Params: parameters{param("values", anyList), param("keys", anyList), param("searchset", anyList)},
 			Type:   matchKeysType, RefineResult: notNull, Impl: b.matchKeys,
 		}),
-		"merge":     from(stdlib.MergeFunc).shortcut(mergeKnown),
+		"merge":     from(stdlib.MergeFunc).shortcut(quick.Merge),
 		"one":       define(function.Spec{Params: parameters{list}, Type: oneType, Impl: one}),
-		"range":     from(stdlib.RangeFunc).shortcut(countUp),
+		"range":     from(stdlib.RangeFunc),
 		"sum":       returning(cty.Number, parameters{list}, b.sum),
 		"transpose": returning(lists, parameters{param("values", lists)}, transpose),
 	}
@@ -118,47 +118,10 @@ func containsText(args []cty.Value) (cty.Value, bool) {
 	return found.WithSameMarks(marked...), true
 }
 
-// mergeKnown is a fast path for merge, for objects and maps that are known, and neither null nor marked themselves.
-func mergeKnown(args []cty.Value) (cty.Value, bool) {
-	merged, isMap := map[string]cty.Value{}, true
-	for _, arg := range args {
-		ty := arg.Type()
-		if (!ty.IsObjectType() && !ty.IsMapType()) || arg.IsMarked() || !arg.IsKnown() || arg.IsNull() {
-			return cty.NilVal, false
-		}
-		isMap = isMap && ty.IsMapType() && ty.Equals(args[0].Type())
-		maps.Copy(merged, values.Attributes(arg))
-	}
-	switch {
-	case len(merged) == 0:
-		return cty.NilVal, false
-	case isMap:
-		return cty.MapVal(merged), true
-	}
-	return cty.ObjectVal(merged), true
-}
-
-// countUp is a fast path for range(n), for which the library spends most of its time on comparing numbers.
-func countUp(args []cty.Value) (cty.Value, bool) {
-	const longestRange = 1024
-	if len(args) != 1 || args[0].IsMarked() || !args[0].IsKnown() || args[0].IsNull() {
-		return cty.NilVal, false
-	}
-	count, err := toInt(args[0], 0)
-	if err != nil || count < 1 || count > longestRange {
-		return cty.NilVal, false
-	}
-	numbers := append(make([]cty.Value, 0, count), cty.Zero)
-	for number := 1; number < count; number++ {
-		numbers = append(numbers, cty.NumberIntVal(int64(number)))
-	}
-	return cty.ListVal(numbers), true
-}
-
 // distinctByHash is a fast path for distinct. It takes linear time where the library compares every pair.
 func distinctByHash(args []cty.Value) (cty.Value, bool) {
 	list, all := values.UnmarkDeep(args[0])
-	if values.Length(list) == 0 || !list.IsWhollyKnown() || list.Type().HasDynamicTypes() {
+	if values.Length(list) == 0 || !list.IsWhollyKnown() {
 		return cty.NilVal, false
 	}
 	seen := map[int][]cty.Value{}

@@ -1,10 +1,10 @@
 package funcs
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -45,8 +45,7 @@ func (b bounded) decodeYAML(args []cty.Value, _ cty.Type) (cty.Value, error) {
 // decodeJSON reads a document in one pass, where the library reads it again at each level. The library
 // words the errors.
 func (b bounded) decodeJSON(text string) (cty.Value, error) {
-	decoder := &jsonDecoder{Decoder: json.NewDecoder(strings.NewReader(text))}
-	decoder.UseNumber()
+	decoder := &jsonDecoder{Decoder: jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))}
 	decoded, err := b.decodeJSONValue(decoder, 0)
 	if err == nil && strings.Trim(text[decoder.InputOffset():], " \t\r\n") != "" {
 		err = errNotPlainJSON
@@ -58,14 +57,14 @@ func (b bounded) decodeJSON(text string) (cty.Value, error) {
 }
 
 type jsonDecoder struct {
-	*json.Decoder
+	*jsontext.Decoder
 	values int
 }
 
 var errNotPlainJSON = errors.New("not plain JSON")
 
 func (b bounded) decodeJSONValue(decoder *jsonDecoder, depth int) (cty.Value, error) {
-	token, err := decoder.Token()
+	token, err := decoder.ReadToken()
 	// Half of an object's values are its keys.
 	if decoder.values++; err == nil {
 		err = b.Check(limits.ValueElements, decoder.values/2)
@@ -73,18 +72,21 @@ func (b bounded) decodeJSONValue(decoder *jsonDecoder, depth int) (cty.Value, er
 	if err != nil {
 		return cty.NilVal, err
 	}
-	switch token := token.(type) {
-	case string:
-		return cty.StringVal(token), nil
-	case bool:
-		return cty.BoolVal(token), nil
-	case json.Number:
-		return b.convertPrimitive(cty.StringVal(string(token)), cty.Number)
-	case json.Delim:
+	switch kind := token.Kind(); kind {
+	case '"':
+		return cty.StringVal(token.String()), nil
+	case 't', 'f':
+		return cty.BoolVal(token.Bool()), nil
+	case '0':
+		if whole, ok := values.ParseInteger(token.String()); ok {
+			return whole, nil
+		}
+		return b.convert(cty.StringVal(token.String()), cty.Number)
+	case '{', '[':
 		if err := b.Check(limits.ValueDepth, depth+1); err != nil {
 			return cty.NilVal, err
 		}
-		if token == '{' {
+		if kind == '{' {
 			return b.decodeJSONObject(decoder, depth+1)
 		}
 		return b.decodeJSONArray(decoder, depth+1)
@@ -94,20 +96,20 @@ func (b bounded) decodeJSONValue(decoder *jsonDecoder, depth int) (cty.Value, er
 
 func (b bounded) decodeJSONArray(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	var elements []cty.Value
-	for decoder.More() {
+	for decoder.PeekKind() != ']' {
 		element, err := b.decodeJSONValue(decoder, depth)
 		if err != nil {
 			return cty.NilVal, err
 		}
 		elements = append(elements, element)
 	}
-	_, err := decoder.Token()
+	_, err := decoder.ReadToken()
 	return cty.TupleVal(elements), err
 }
 
 func (b bounded) decodeJSONObject(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	attributes := map[string]cty.Value{}
-	for decoder.More() {
+	for decoder.PeekKind() != '}' {
 		key, err := b.decodeJSONValue(decoder, depth)
 		if err != nil {
 			return cty.NilVal, err
@@ -121,6 +123,6 @@ func (b bounded) decodeJSONObject(decoder *jsonDecoder, depth int) (cty.Value, e
 		}
 		attributes[key.AsString()] = value
 	}
-	_, err := decoder.Token()
+	_, err := decoder.ReadToken()
 	return cty.ObjectVal(attributes), err
 }

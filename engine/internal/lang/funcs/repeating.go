@@ -13,6 +13,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // repeatingFunctions can return far more than they are given, so the size of the result is checked before it is made.
@@ -131,7 +132,7 @@ func (b bounded) setProduct(args []cty.Value) (cty.Value, error) {
 	for i, arg := range args {
 		lengths[i] = values.Length(arg)
 		// The library would find a tuple's element type in quadratic time.
-		if list, ok := b.convertParts(arg, cty.List(cty.DynamicPseudoType)); ok {
+		if list, ok := quick.ConvertParts(b.Bounds, arg, cty.List(cty.DynamicPseudoType)); ok {
 			lists[i] = list
 		}
 	}

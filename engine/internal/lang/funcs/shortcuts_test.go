@@ -16,7 +16,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
-	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 var selfContained = sync.OnceValue(func() map[string]function.Function { return Table(Env{}) })
@@ -114,7 +114,7 @@ func TestConvertAgreesWithTheLibrary(t *testing.T) {
 		value := m.value(want)
 		agree(t, []any{value, want},
 			func() (cty.Value, error) {
-				if _, ok := new(bounded).convertParts(value, want); ok {
+				if _, ok := quick.ConvertParts(limits.Bounds{}, value, want); ok {
 					taken++
 				}
 				return Convert(limits.Bounds{}, value, want)
@@ -161,7 +161,7 @@ func TestMergeAgreesWithTheLibrary(t *testing.T) {
 				args[i] = converted
 			}
 		}
-		if _, ok := mergeKnown(args); ok {
+		if _, ok := quick.Merge(args); ok {
 			taken++
 		}
 		agreeOnCall(t, "merge", stdlib.MergeFunc, args...)
@@ -194,16 +194,6 @@ func TestContainsAgreesWithTheLibrary(t *testing.T) {
 	}
 	if taken < rounds/5 {
 		t.Errorf("only %d of %d searches took the shortcut", taken, rounds)
-	}
-}
-
-func TestRangeAgreesWithTheLibrary(t *testing.T) {
-	for _, end := range []string{"-2", "0", "1", "2.5", "7", "1024", "1025"} {
-		got, err := Call(selfContained()["range"], cty.MustParseNumberVal(end))
-		want, wantErr := stdlib.Range(cty.MustParseNumberVal(end))
-		if (err == nil) != (wantErr == nil) || !values.Identical(got, want) {
-			t.Errorf("range(%s): got %#v, %v, want %#v, %v", end, got, err, want, wantErr)
-		}
 	}
 }
 

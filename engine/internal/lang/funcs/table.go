@@ -58,6 +58,7 @@ type bounded struct{ limits.Bounds }
 
 func (b bounded) register(table map[string]function.Function, builtins map[string]builtin) {
 	for name, builtin := range builtins {
+		builtin.name = name
 		table[name] = builtin.function(b)
 		table["core::"+name] = table[name]
 	}

@@ -1,6 +1,7 @@
 // Package meter evaluates expressions within a budget of steps. hcl has no way to stop an evaluation,
 // and in a worker no timer fires during one, so each expression is evaluated as a copy in which the
-// loops, calls and interpolations count what they do.
+// loops, calls and interpolations count what they do. The copy also works out only once what does not
+// change from one turn of a loop, or one instance of a block, to the next.
 package meter
 
 import (
@@ -23,28 +24,39 @@ const maxDiagnostics = 20
 
 // Meter is the budget of one run. It is safe for concurrent use.
 type Meter struct {
-	bounds                  limits.Bounds
-	steps                   atomic.Int64
+	bounds limits.Bounds
+	// mostSteps is the limit on steps, before instances add to it.
+	mostSteps               int64
+	ticks                   atomic.Int64
 	instances               atomic.Int64
 	clockReads              atomic.Int64
 	heldElements, heldBytes atomic.Int64
 	// exceeded is the first limit error. It stays set because hcl goes on after an error, and everything evaluated afterwards is unknown.
 	exceeded atomic.Pointer[hcl.Diagnostics]
-	copies   sync.Map
+	sets     listings
+
+	mutex sync.Mutex
+	// idle has the programs that no evaluation is using.
+	idle map[hclsyntax.Expression][]*program
+	// reuses and isApplying are set by Begin.
+	reuses, isApplying bool
 }
 
 // New starts a budget.
-func New(bounds limits.Bounds) *Meter { return &Meter{bounds: bounds} }
+func New(bounds limits.Bounds) *Meter {
+	return &Meter{bounds: bounds, mostSteps: int64(bounds.Most(limits.Steps))}
+}
 
 // Bounds are the limits of the run.
 func (m *Meter) Bounds() limits.Bounds { return m.bounds }
 
 // Value evaluates an expression. Once a limit is exceeded, every call returns the same error.
 func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if err := m.spend(stepsPerExpression); err != nil {
-		m.fails(err, expr.Range())
+	var value cty.Value
+	var diags hcl.Diagnostics
+	if m.afford(stepsPerExpression*limits.TicksPerStep, expr) {
+		value, diags = m.evaluate(expr, context)
 	}
-	value, diags := m.metered(expr).Value(context)
 	if failure := m.Failure(); failure != nil {
 		return cty.DynamicVal, failure
 	}
@@ -55,40 +67,82 @@ func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value,
 	return value, diags
 }
 
+// Begin starts on one declaration. Until the next Begin, what is worked out for one of its instances serves the others, so a context must not change
+// once it has been used. Nothing passes from one declaration to the next, so that each reads its own files and is charged the same in every run.
+func (m *Meter) Begin(isApplying bool) {
+	m.sets.begin()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.idle, m.reuses, m.isApplying = nil, true, isApplying
+}
+
+func (m *Meter) isPlanning() bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.reuses && !m.isApplying
+}
+
 // Reset starts a new budget.
 func (m *Meter) Reset() {
-	m.steps.Store(0)
+	m.ticks.Store(0)
 	m.instances.Store(0)
 	m.heldElements.Store(0)
 	m.heldBytes.Store(0)
 	m.exceeded.Store(nil)
+	m.sets.reset()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.idle, m.reuses = nil, false
 }
 
-func (m *Meter) metered(expr hcl.Expression) hcl.Expression {
+func (m *Meter) evaluate(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	native, ok := expr.(hclsyntax.Expression)
 	if !ok {
-		return jsonExpr{expr, m}
+		return m.evaluateJSON(expr, context)
+	}
+	if text, ok := literalText(expr); ok {
+		return text, nil
 	}
 	switch native := native.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		return traversal{native, m}
 	case *hclsyntax.LiteralValueExpr:
-		return expr
+		return native.Val, nil
+	case *hclsyntax.ScopeTraversalExpr:
+		if value, ok := values.Traverse(native.Traversal, context); ok {
+			return value, nil
+		}
+		return m.byLibrary(native, context)
 	}
-	copied, ok := m.copies.Load(native)
-	if !ok {
-		c := copier{Meter: m}
-		made := c.copy(native)
-		made = m.watch(made, func(value cty.Value) error {
-			if c.builds {
-				return errors.Join(m.spend(c.cost), m.measure(value))
-			}
-			return m.spend(c.cost)
-		})
-		copied, _ = m.copies.LoadOrStore(native, made)
+	made, reuses := m.take(native)
+	if made == nil {
+		made = m.compile(native, false)
 	}
-	metered, _ := copied.(hcl.Expression)
-	return metered
+	if !m.afford(len(made.inputs)*2*ticksPerAttribute, expr) {
+		return cty.DynamicVal, nil
+	}
+	value, diags := made.run(context, reuses)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.idle == nil {
+		m.idle = map[hclsyntax.Expression][]*program{}
+	}
+	m.idle[native] = append(m.idle[native], made)
+	return value, diags
+}
+
+// take returns an idle program of an expression, or nil.
+func (m *Meter) take(expr hclsyntax.Expression) (made *program, reuses bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if idle := m.idle[expr]; len(idle) > 0 {
+		made, m.idle[expr] = idle[len(idle)-1], idle[:len(idle)-1]
+	}
+	return made, m.reuses
+}
+
+// try evaluates an expression only to see whether it is within the limits, before hcl evaluates it where it cannot be metered.
+func (m *Meter) try(expr hclsyntax.Expression, context *hcl.EvalContext) {
+	// Any other error is left for hcl to report.
+	_, _ = m.compile(expr, true).run(context, false)
 }
 
 // AddInstances counts the instances of a block or module call. Each one raises the budget by limits.StepsPerInstance.
@@ -130,66 +184,36 @@ func (m *Meter) fails(err error, at hcl.Range) bool {
 
 func (m *Meter) isSpent() bool { return m.exceeded.Load() != nil }
 
-func (m *Meter) spend(steps int) error { return m.check(m.steps.Add(int64(steps))) }
-
-func (m *Meter) check(steps int64) error {
-	return m.bounds.Check(limits.Steps, int(steps-m.instances.Load()*limits.StepsPerInstance))
+// allows is the opposite of fails, for where an error is rare and the node's place takes a while to find.
+func (m *Meter) allows(err error, at hcl.Expression) bool {
+	if err != nil {
+		return !m.fails(err, at.Range())
+	}
+	return !m.isSpent()
 }
 
-// A step is roughly what it takes to evaluate one small node of the syntax.
+// afford charges some ticks to a node, and reports whether the evaluation may go on.
+func (m *Meter) afford(ticks int, at hcl.Expression) bool { return m.allows(m.tick(ticks), at) }
+
+// mostTicks is past any budget, and small enough that the count cannot overflow.
+const mostTicks = 1 << 40
+
+func (m *Meter) spend(steps int) error { return m.tick(min(steps, mostTicks) * limits.TicksPerStep) }
+
+func (m *Meter) tick(ticks int) error { return m.check(m.ticks.Add(int64(min(ticks, mostTicks)))) }
+
+func (m *Meter) check(ticks int64) error {
+	if steps := ticks/limits.TicksPerStep - m.instances.Load()*limits.StepsPerInstance; steps > m.mostSteps {
+		return m.bounds.Check(limits.Steps, int(steps))
+	}
+	return nil
+}
+
+// A step is roughly what it takes hcl to evaluate one small node of the syntax.
 const (
-	stepsPerTurn       = 4
 	stepsPerBlock      = 32
-	stepsPerOperation  = 3
-	stepsPerCall       = 6
-	bytesPerStep       = 64
-	stepsPerExpression = 4
+	stepsPerExpression = 2
 )
-
-// measure checks a value against the size limits, and charges for one walk over it.
-func (m *Meter) measure(value cty.Value) error { return m.payForWalks(value, 1) }
-
-// produce charges for a value that has just been made, without looking inside its elements.
-func (m *Meter) produce(value cty.Value) error {
-	if plain, ok := values.Known(value); ok && plain.Type() == cty.String {
-		return m.spend(len(plain.AsString()) / bytesPerStep)
-	}
-	if value.Type() == cty.Number {
-		return m.measure(value)
-	}
-	return m.spend(values.Length(value) / limits.ElementsPerStep)
-}
-
-// chargeFormatting charges for turning a value into text. Fractions cost extra, since big.Float formats slowly.
-func (m *Meter) chargeFormatting(value cty.Value) error {
-	const walksPerFraction = 16
-	if value.Type() == cty.Number {
-		return m.payForWalks(value, walksPerFraction)
-	}
-	return m.produce(value)
-}
-
-// watched is an expression whose value is checked before anything else sees it.
-type watched struct {
-	hclsyntax.Expression
-	meter *Meter
-	check func(cty.Value) error
-}
-
-func (m *Meter) watch(expr hclsyntax.Expression, check func(cty.Value) error) hclsyntax.Expression {
-	return &watched{expr, m, check}
-}
-
-func (w *watched) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if w.meter.isSpent() {
-		return cty.DynamicVal, nil
-	}
-	value, diags := w.Expression.Value(context)
-	if w.meter.fails(w.check(value), w.Range()) {
-		return cty.DynamicVal, nil
-	}
-	return value, diags
-}
 
 // originalOf returns the node of the original expression that corresponds to a node of its metered copy. Only the original lists all its references, which
 // are needed to mask the secrets in a diagnostic.

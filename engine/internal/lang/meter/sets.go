@@ -1,74 +1,138 @@
 package meter
 
 import (
-	"math/bits"
 	"slices"
-	"sync/atomic"
+	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
-// searched is the collection that is given to length or contains. Both are often called with the same set of strings for each
-// instance or in each iteration of a loop, and cty would sort the set every time. So the function is given the set as a list,
-// which is kept for later calls.
-type searched struct {
-	hclsyntax.Expression
-	meter *Meter
-	// otherwise charges for any value that is not a wholly known set of strings.
-	otherwise func(cty.Value) error
-	// recent holds the last few sets, the newest first. The slice is never changed, since instances may be evaluated concurrently.
-	recent atomic.Pointer[[]sortedSet]
+// listing is a set with its elements in order. cty sorts a set each time that it is listed, which for thousands of objects takes a good part of a second.
+type listing struct {
+	set      cty.Value
+	elements []cty.Value
+	// steps is what the sorting cost.
+	steps int
 }
 
-type sortedSet struct {
-	set, list     cty.Value
-	isWhollyKnown bool
+// listings are the sets that a meter has listed.
+type listings struct {
+	mutex sync.Mutex
+	// recent has the last few that were cheap to sort, since Begin. costly has all others, of which the budget allows only so many.
+	recent, costly []*listing
+	// used has an entry for each time that a costly one was needed after a Begin, and usedBefore counts those before the last Begin.
+	used       []*listing
+	usedBefore int
+	// steps is the sum of what the costly ones cost.
+	steps int
 }
 
-func (s *searched) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if s.meter.isSpent() {
-		return cty.DynamicVal, nil
-	}
-	value, diags := s.Expression.Value(context)
-	value, err := s.charge(value)
-	if s.meter.fails(err, s.Range()) {
-		return cty.DynamicVal, nil
-	}
-	return value, diags
+const (
+	// A set is sorted anew each time if that takes fewer steps than stepsWorthKeeping, and is kept for the whole run from costlySteps on.
+	stepsWorthKeeping = 50
+	costlySteps       = 50_000
+	mostRecent        = 8
+)
+
+func (l *listing) isOf(set cty.Value, length int) bool {
+	return len(l.elements) == length && values.Identical(l.set, set)
 }
 
-// charge pays for going through a value, and returns the value that the function is to be given.
-func (s *searched) charge(value cty.Value) (cty.Value, error) {
-	if ty := value.Type(); !ty.IsSetType() || ty.ElementType() != cty.String {
-		return value, s.otherwise(value)
-	}
-	sorted, isNew := s.sort(value)
-	if !sorted.isWhollyKnown {
-		return value, s.otherwise(value)
-	}
-	const comparisonsPerStep = 2
-	steps := values.Length(value)
-	if isNew {
-		steps += steps * bits.Len(uint(steps)) / comparisonsPerStep
-	}
-	return sorted.list, s.meter.spend(steps)
+func (l *listings) begin() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.recent, l.usedBefore = nil, len(l.used)
 }
 
-func (s *searched) sort(set cty.Value) (sorted sortedSet, isNew bool) {
-	const setsKept = 8
-	var recent []sortedSet
-	if kept := s.recent.Load(); kept != nil {
-		recent = *kept
+func (l *listings) reset() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.recent, l.costly, l.used, l.usedBefore, l.steps = nil, nil, nil, 0, 0
+}
+
+// find returns the listing of a set or nil, and the number of recent ones that it had to tell from the set.
+func (l *listings) find(set cty.Value, length int) (found *listing, compared int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	isOfSet := func(kept *listing) bool { return kept.isOf(set, length) }
+	for _, kept := range l.recent {
+		if isOfSet(kept) {
+			return kept, compared
+		}
+		if len(kept.elements) == length {
+			compared++
+		}
 	}
-	if i := slices.IndexFunc(recent, func(kept sortedSet) bool { return values.Identical(kept.set, set) }); i >= 0 {
-		return recent[i], false
+	if i := slices.IndexFunc(l.costly, isOfSet); i >= 0 {
+		if !slices.Contains(l.used[l.usedBefore:], l.costly[i]) {
+			l.used = append(l.used, l.costly[i])
+		}
+		return l.costly[i], compared
 	}
-	list := values.AsList(set)
-	sorted = sortedSet{set, list, list.IsWhollyKnown()}
-	s.recent.Store(new(append([]sortedSet{sorted}, recent[:min(len(recent), setsKept-1)]...)))
-	return sorted, true
+	return nil, compared
+}
+
+func (l *listings) add(made *listing) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if made.steps >= costlySteps {
+		l.costly, l.used, l.steps = append(l.costly, made), append(l.used, made), l.steps+made.steps
+	} else if made.steps >= stepsWorthKeeping {
+		l.recent = slices.Insert(l.recent[:min(len(l.recent), mostRecent-1)], 0, made)
+	}
+}
+
+// lacking returns those of some costly listings that have not been paid for, and their price.
+func (l *listings) lacking(wanted []*listing) (lacked []*listing, steps int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, one := range wanted {
+		if !slices.ContainsFunc(l.costly, func(kept *listing) bool { return kept.isOf(one.set, len(one.elements)) }) {
+			lacked, steps = append(lacked, one), steps+one.steps
+		}
+	}
+	return lacked, steps
+}
+
+// repeat takes over the listings that a declaration needed in an earlier run, and returns what all costly ones have cost.
+func (l *listings) repeat(needed []*listing) int {
+	lacked, steps := l.lacking(needed)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.costly, l.steps = append(l.costly, lacked...), l.steps+steps
+	for _, one := range needed {
+		if !slices.Contains(l.used[l.usedBefore:], one) {
+			l.used = append(l.used, one)
+		}
+	}
+	return l.steps
+}
+
+// list returns the elements of a known and unmarked set, and charges for sorting them unless that has been done.
+func (m *Meter) list(set cty.Value) ([]cty.Value, error) {
+	element, length := set.Type().ElementType(), set.LengthInt()
+	least := limits.Size{}.StepsToSort(element, length)
+	kept, compared := m.sets.find(set, length)
+	if err := m.tick(ticksPerLoop + (1+compared)*length*ticksPerAttribute); err != nil {
+		return nil, err
+	}
+	if kept != nil {
+		return kept.elements, nil
+	}
+	if err := m.check(m.ticks.Load() + int64(least)*limits.TicksPerStep); err != nil {
+		return nil, err
+	}
+	made := &listing{set, set.AsValueSlice(), least}
+	if length > 1 && !element.IsPrimitiveType() {
+		size, err := m.size(cty.TupleVal(made.elements))
+		if err != nil {
+			return nil, err
+		}
+		made.steps = size.StepsToSort(element, length)
+	}
+	m.sets.add(made)
+	return made.elements, m.spend(made.steps)
 }

@@ -20,9 +20,13 @@ func (m *Meter) Pass(value cty.Value, want cty.Type, at hcl.Range) hcl.Diagnosti
 }
 
 func (m *Meter) pass(value cty.Value, want cty.Type, at hcl.Range) limits.Size {
-	size, err := m.bounds.Measure(value)
+	size, err := m.size(value)
 	if err == nil {
-		err = m.spend(size.Steps() + limits.ComparisonsToConvert(value.Type(), want, true)/limits.ComparisonsPerStep)
+		walks := 1
+		if !want.IsPrimitiveType() && want != cty.DynamicPseudoType && !value.Type().Equals(want) {
+			walks = limits.WalksPerCall
+		}
+		err = m.spend(walks*size.Steps() + limits.ComparisonsToConvert(value.Type(), want, true)/limits.ComparisonsPerStep)
 	}
 	m.fails(err, at)
 	return size
@@ -43,8 +47,7 @@ func (m *Meter) checkHeld(elements, bytes int64) error {
 func (m *Meter) CheckType(written hcl.Expression) hcl.Diagnostics {
 	for call := range syntax.Nodes[*hclsyntax.FunctionCallExpr](written) {
 		if call.Name == "optional" && len(call.Args) == 2 {
-			// hcl reports any other error.
-			_, _ = m.Value(call.Args[1], nil)
+			m.try(call.Args[1], nil)
 		}
 	}
 	return m.Failure()

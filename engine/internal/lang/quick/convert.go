@@ -1,7 +1,10 @@
-package funcs
+package quick
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
@@ -9,12 +12,19 @@ import (
 
 // Convert returns what convert.Convert gives, within the bounds.
 func Convert(bounds limits.Bounds, value cty.Value, want cty.Type) (cty.Value, error) {
-	return bounded{bounds}.convert(value, want)
+	return converter{bounds}.convert(value, want)
 }
+
+// ConvertParts is Convert for a tuple or an object that can be converted part by part. It declines all else.
+func ConvertParts(bounds limits.Bounds, value cty.Value, want cty.Type) (cty.Value, bool) {
+	return converter{bounds}.convertParts(value, want)
+}
+
+type converter struct{ limits.Bounds }
 
 // convert takes a quicker way where it can. The library compares the type of each element of a tuple
 // or object with that of every other; this takes linear time when they all convert to one type.
-func (b bounded) convert(value cty.Value, want cty.Type) (cty.Value, error) {
+func (b converter) convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	if want == cty.DynamicPseudoType || (want.IsPrimitiveType() && value.Type() == want) {
 		return value, nil
 	}
@@ -36,7 +46,7 @@ func (b bounded) convert(value cty.Value, want cty.Type) (cty.Value, error) {
 	return b.Convert(value, want)
 }
 
-func (b bounded) convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
+func (b converter) convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 	if plain, ok := values.Known(value); ok && plain.Type() == cty.Number && want == cty.String {
 		if text, ok := values.IntegerText(value); ok {
 			return text, nil
@@ -54,7 +64,7 @@ func (b bounded) convertPrimitive(value cty.Value, want cty.Type) (cty.Value, er
 
 // convertParts converts a tuple or object part by part. It reports false for any other value and on any error, so that the library handles it and words
 // the error.
-func (b bounded) convertParts(value cty.Value, want cty.Type) (cty.Value, bool) {
+func (b converter) convertParts(value cty.Value, want cty.Type) (cty.Value, bool) {
 	plain, ok := values.Known(value)
 	have := plain.Type()
 	switch {
@@ -76,7 +86,7 @@ func (b bounded) convertParts(value cty.Value, want cty.Type) (cty.Value, bool) 
 	return plain.WithSameMarks(value), true
 }
 
-func (b bounded) convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
+func (b converter) convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
 	// The library drops the marks of a null in some places and not in others.
 	if part.IsMarked() && part.IsNull() {
 		return cty.NilVal, false
@@ -90,7 +100,10 @@ func (b bounded) convertPart(part cty.Value, want cty.Type) (cty.Value, bool) {
 }
 
 // convertAlike converts elements in place, and is true if they then have one type.
-func (b bounded) convertAlike(elements []cty.Value, want cty.Type) bool {
+func (b converter) convertAlike(elements []cty.Value, want cty.Type) bool {
+	if want == cty.DynamicPseudoType {
+		want = b.commonType(elements)
+	}
 	for i, element := range elements {
 		converted, ok := b.convertPart(element, want)
 		elements[i] = converted
@@ -101,8 +114,24 @@ func (b bounded) convertAlike(elements []cty.Value, want cty.Type) bool {
 	return true
 }
 
-func (b bounded) tupleToCollection(tuple cty.Value, want cty.Type) (cty.Value, bool) {
-	elements := tuple.AsValueSlice()
+// commonType returns the type that the library would find for elements of several types. It is dynamic if they have one type already, or none in common.
+func (b converter) commonType(elements []cty.Value) cty.Type {
+	types := make([]cty.Type, len(elements))
+	for i, element := range elements {
+		types[i] = element.Type()
+	}
+	kinds := values.Representatives(types)
+	if !slices.ContainsFunc(kinds, func(kind cty.Type) bool { return !kind.Equals(kinds[0]) }) || b.Check(limits.Comparisons, limits.ComparisonsToUnify(kinds...)) != nil {
+		return cty.DynamicPseudoType
+	}
+	if common, _ := convert.UnifyUnsafe(kinds); common != cty.NilType {
+		return common
+	}
+	return cty.DynamicPseudoType
+}
+
+func (b converter) tupleToCollection(tuple cty.Value, want cty.Type) (cty.Value, bool) {
+	elements := slices.AppendSeq(make([]cty.Value, 0, tuple.LengthInt()), values.Parts(tuple))
 	switch {
 	case !b.convertAlike(elements, want.ElementType()):
 		return cty.NilVal, false
@@ -112,7 +141,7 @@ func (b bounded) tupleToCollection(tuple cty.Value, want cty.Type) (cty.Value, b
 	return cty.ListVal(elements), true
 }
 
-func (b bounded) objectToMap(object cty.Value, want cty.Type) (cty.Value, bool) {
+func (b converter) objectToMap(object cty.Value, want cty.Type) (cty.Value, bool) {
 	var keys []string
 	var elements []cty.Value
 	for key, element := range object.Elements() {
@@ -128,7 +157,7 @@ func (b bounded) objectToMap(object cty.Value, want cty.Type) (cty.Value, bool) 
 	return cty.MapVal(byKey), true
 }
 
-func (b bounded) objectToObject(object cty.Value, want cty.Type) (cty.Value, bool) {
+func (b converter) objectToObject(object cty.Value, want cty.Type) (cty.Value, bool) {
 	attributes := make(map[string]cty.Value, len(want.AttributeTypes()))
 	for name, ty := range want.AttributeTypes() {
 		ok := want.AttributeOptional(name)

@@ -1,0 +1,176 @@
+package funcs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/planlens/planlens/engine/internal/base/limits"
+	"github.com/planlens/planlens/engine/internal/lang/meter"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
+)
+
+// argument makes a value of a kind: s for a string, n for a number, and l, m or b for a list, a map or a list of bools. t is a list of strings.
+func (m maker) argument(kind rune) cty.Value {
+	element := m.constraint(m.IntN(2))
+	ty := map[rune]cty.Type{'s': cty.String, 'n': cty.Number, 't': cty.List(cty.String), 'b': cty.List(cty.Bool), 'l': cty.List(element), 'm': cty.Map(element)}[kind]
+	switch {
+	case kind == 's' && m.IntN(2) == 0:
+		return cty.StringVal(pick(m, " Ab ", "a,b", "a", "é", "\u0301", "e", "\r\n", "%s-%d", "%03d%%", "%s", "%", "/a/", "^a", "(a)|b", "(?P<x>a)(b)", "a*", "("))
+	case kind == 'n' && m.IntN(2) == 0:
+		return cty.NumberIntVal(int64(m.IntN(5)))
+	case kind == 't' && m.IntN(8) == 0:
+		long := make([]cty.Value, 18)
+		for i := range long {
+			long[i] = pick(m, cty.StringVal("a"), cty.StringVal(fmt.Sprint(m.IntN(50))))
+		}
+		return pick(m, cty.ListVal, cty.SetVal, cty.TupleVal)(long)
+	}
+	value := m.value(ty)
+	if ty.IsListType() && m.IntN(4) == 0 {
+		ty = cty.Set(ty.ElementType())
+	}
+	if converted, err := convert.Convert(value, ty); err == nil && m.IntN(2) == 0 {
+		return converted
+	}
+	return value
+}
+
+func TestQuickFormsAgreeWithTheFunctions(t *testing.T) {
+	m := newMaker()
+	for _, signature := range strings.Fields(`alltrue:b anytrue:b contains:ts contains:ln contains:ll index:ts index:ln index:lm element:ln length:l
+		length:m length:s lookup:ms lookup:mss lookup:msl compact:t concat:ll concat:tt distinct:t flatten:l keys:m merge:mm range:n slice:lnn sort:t sum:l
+		tolist:l values:m zipmap:tl setintersection:tt setsubtract:tt setunion:tt setproduct:lt toset:t coalesce:ss endswith:ss format:ss format:sn
+		format:ssn join:st lower:s replace:sss split:ss startswith:ss strcontains:ss tostring:s tostring:n trimprefix:ss trimspace:s trimsuffix:ss upper:s regexall:ss`) {
+		name, kinds, _ := strings.Cut(signature, ":")
+		taken, operands := 0, make([]*quick.Operand, len(kinds))
+		for round := range rounds / 20 {
+			// An operand is kept for some calls, as in a loop.
+			args := make([]cty.Value, len(kinds))
+			for i, kind := range kinds {
+				if round == 0 || m.IntN(4) == 0 {
+					operands[i] = &quick.Operand{Value: m.argument(kind)}
+				}
+				args[i] = operands[i].Value
+			}
+			if got, ok := quick.Of(name).Call(meter.New(limits.Bounds{}), operands); ok {
+				taken++
+				if want, err := Call(selfContained()[name], args...); err != nil || !got.RawEquals(want) {
+					t.Fatalf("%s of %#v\n got %#v\nwant %#v, %v", name, args, got, want, err)
+				}
+			}
+		}
+		if taken == 0 {
+			t.Errorf("%s declined every call", signature)
+		}
+	}
+}
+
+// expression writes an expression that mostly gives a value of a kind, from variables whose names begin with their kinds. c is a condition.
+func (m maker) expression(kind rune, depth int, names []string) string {
+	if m.IntN(30) == 0 {
+		kind = pick(m, []rune("sncltm")...)
+	}
+	if depth == 0 {
+		fitting := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return rune(name[0]) != kind })
+		return pick(m, append(fitting, fitting[len(fitting)-1], fitting[len(fitting)-1])...)
+	}
+	// In a form, a capital stands for an expression of that kind. Between < and > the variables of a loop are known.
+	form := pick(m, map[rune][]string{
+		's': {`"a"`, `"${S}-${N}"`, `lower(S)`, `(C ? S : S)`, `try(M.a, S)`, `lookup(M, S, S)`, `join(S, T)`, `T[N]`, `M[S]`, `format("%s%d", S, N)`,
+			`"%{ for sK, sV in T }<${S}%{ if C }.%{ endif }>%{ endfor }"`, `uper(S)`},
+		'n': {`1`, `length(L)`, `(N + N)`, `(N % N)`, `(N / N)`, `-N`, `index(T, S)`, `(C ? N : null)`},
+		'c': {`true`, `(S == S)`, `(N <= N)`, `(N != N)`, `([L] == [L])`, `(tostring(S) != null)`, `!C`, `(C && C)`, `(C || C)`, `contains(T, S)`, `can(M.b)`, `can(regex(S, S))`},
+		't': {`[S, S]`, `keys(M)`, `toset(T)`, `[for sV in T : <S>]`, `[for nK, sV in T : <S if C>]`, `concat(T, T)`, `(C ? T : [])`, `[M, M][*].a`},
+		'l': {`T`, `[for sV in T : <L>]`, `[for sK, lV in M : <[S, L] if C>]`, `flatten(L)`, `(C ? L : L)`, `L[*]`, `tolist(L)`, `toset(L)`, `[M][*][S]`, `[for sV in T : <M>]`},
+		'm': {`{ a = S, b = L }`, `{ (S) = N }`, `{ for sV in T : <S =» S> }`, `{ for sK, sV in M : <S =» L... if C> }`, `merge(M, M)`, `merge([M, M]...)`, `(C ? M : {})`, `tomap(M)`},
+	}[kind]...)
+	// Few names are used, so that some hide others.
+	loop := fmt.Sprint(m.IntN(3))
+	form = strings.NewReplacer("K", "k"+loop, "V", "v"+loop).Replace(strings.ReplaceAll(form, " <= ", " ≤ "))
+	var written strings.Builder
+	inside := names
+	for _, r := range form {
+		switch {
+		case r == '<':
+			declared, _, _ := strings.Cut(form[strings.Index(form, "for ")+len("for "):], " in ")
+			inside = slices.Concat(names, strings.Split(declared, ", "))
+		case r == '>':
+			inside = names
+		case strings.ContainsRune("SNCLTM", r):
+			written.WriteString(m.expression(r-'A'+'a', m.IntN(depth), inside))
+		default:
+			written.WriteRune(r)
+		}
+	}
+	return strings.NewReplacer("»", ">", "≤", "<=").Replace(written.String())
+}
+
+// describe gives all that a user is shown of some diagnostics, with the values of the variables that they name.
+func describe(diags hcl.Diagnostics) (text string) {
+	for _, diagnostic := range diags[:min(len(diags), 20)] {
+		// hcl suggests whichever near name it meets first, and gives the stack of a panic.
+		detail, _, _ := strings.Cut(diagnostic.Detail, "Did you mean")
+		detail, _, _ = strings.Cut(detail, "\ngoroutine")
+		text += fmt.Sprintln(diagnostic.Subject, diagnostic.Summary, detail)
+		for context := diagnostic.EvalContext; context != nil && context.Parent() != nil; context = context.Parent() {
+			text += fmt.Sprintf("%#v\n", context.Variables)
+		}
+	}
+	return text
+}
+
+// Each expression is evaluated for several instances, which share some of their variables.
+func TestTheMeterAgreesWithHCLOnRandomExpressions(t *testing.T) {
+	m, clean := newMaker(), 0
+	variables := func(suffix string) map[string]cty.Value {
+		made := map[string]cty.Value{"c" + suffix: m.value(cty.Bool)}
+		for _, kind := range "snltm" {
+			made[string(kind)+suffix] = m.argument(kind)
+		}
+		return made
+	}
+	for range rounds / 20 {
+		source := m.expression(pick(m, 's', 't', 'l', 'l', 'm'), 5, strings.Fields("s1 n1 c1 l1 t1 m1 s0 n0 c0 l0 t0 m0"))
+		expr, diags := hclsyntax.ParseExpression([]byte(source), "main.tf", hcl.InitialPos)
+		if diags.HasErrors() {
+			t.Fatal(source, diags)
+		}
+		budget := meter.New(limits.Bounds{})
+		budget.Begin(false)
+		var block *hcl.EvalContext
+		for instance := range 4 {
+			if instance%3 == 0 {
+				block = &hcl.EvalContext{Functions: selfContained(), Variables: variables("0")}
+			}
+			context := block.NewChild()
+			context.Variables = variables("1")
+			want, wantDiags, crashed := evaluateByHCL(expr, context)
+			if crashed {
+				break
+			}
+			got, gotDiags := budget.Value(expr, context)
+			if !got.RawEquals(want) || describe(gotDiags) != describe(wantDiags) {
+				t.Fatalf("%s with %#v and %#v\n got %#v\n%s\nwant %#v\n%s", source, block.Variables, context.Variables, got, describe(gotDiags), want, describe(wantDiags))
+			}
+			if len(gotDiags) == 0 {
+				clean++
+			}
+		}
+	}
+	if clean < rounds/20 {
+		t.Errorf("only %d evaluations had no error", clean)
+	}
+}
+
+func evaluateByHCL(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, diags hcl.Diagnostics, crashed bool) {
+	defer func() { crashed = recover() != nil }()
+	value, diags = expr.Value(context)
+	return value, diags, false
+}
