@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundleReport, reportFolder } from "./bundles.ts";
 import { goEnv, run, runPackage, wasmTarget } from "./commands.ts";
-import { installChromium, installGolangci } from "./tools.ts";
+import { installChromium, installFirefox, installGolangci } from "./tools.ts";
 
 // The build has this flag too. With it, the linters, the tests and their copies of the module share what is compiled.
 process.env.GOFLAGS = `${goEnv("GOFLAGS")} -trimpath`;
@@ -45,10 +45,15 @@ const stages: Record<string, () => void | Promise<void>> = {
     installChromium();
     runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "sites"]);
   },
+  firefox() {
+    installFirefox();
+    runPackage("@playwright/test", ["test", "--config", "web/tests", "--project", "firefox"]);
+  },
 };
 
-// The sites take minutes, and run only when they are named.
-const usual = Object.keys(stages).filter((name) => name !== "sites");
+// These take many minutes, and run only when they are named.
+const slow = ["sites", "firefox"];
+const usual = Object.keys(stages).filter((name) => !slow.includes(name));
 const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : usual) {
   const stage = stages[name];

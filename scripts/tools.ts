@@ -31,15 +31,26 @@ export function systemChromium(): string | undefined {
 export function installChromium(): void {
   if (systemChromium()) return;
   // A bare container lacks the libraries that Playwright's own build needs, and Debian's package brings them.
-  if (process.getuid?.() === 0 && isDebian()) {
-    run("apt-get", ["update"]);
-    const packages = ["chromium-headless-shell", "fonts-liberation"];
-    run("apt-get", ["install", "--yes", "--no-install-recommends", ...packages], { DEBIAN_FRONTEND: "noninteractive" });
-  } else {
-    runPackage("@playwright/test", ["install", "chromium"]);
-  }
+  if (isRootOnDebian()) installFromDebian("chromium-headless-shell");
+  else runPackage("@playwright/test", ["install", "chromium"]);
 }
 
-function isDebian(): boolean {
-  return existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+/** The Firefox on PATH. Without one, Playwright looks where the system's installer puts it. */
+export function systemFirefox(): string | undefined {
+  return findOnPath("firefox-esr", "firefox");
+}
+
+export function installFirefox(): void {
+  if (!systemFirefox() && isRootOnDebian()) installFromDebian("firefox-esr");
+}
+
+function installFromDebian(browser: string): void {
+  run("apt-get", ["update"]);
+  const packages = [browser, "fonts-liberation"];
+  run("apt-get", ["install", "--yes", "--no-install-recommends", ...packages], { DEBIAN_FRONTEND: "noninteractive" });
+}
+
+function isRootOnDebian(): boolean {
+  const release = "/etc/os-release";
+  return process.getuid?.() === 0 && existsSync(release) && /^ID=debian$/m.test(readFileSync(release, "utf8"));
 }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { unzipSync } from "fflate";
+import { choose, drop } from "./bringing.ts";
 import { serveSite } from "./site.ts";
 
 export { expect };
@@ -68,7 +69,7 @@ export class Playground {
   async pick(item, paths) {
     await this.button("Open").click();
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(item).click()]);
-    await chooser.setFiles(paths);
+    await choose(chooser, paths);
   }
 
   pickFiles(files) {
@@ -81,12 +82,8 @@ export class Playground {
     await expect(this.tree.getByRole("heading")).toHaveText(name);
   }
 
-  /** A real drop, so that the page walks folders as it does for a user. */
-  async drop(paths) {
-    const session = await this.page.context().newCDPSession(this.page);
-    const event = { x: 400, y: 300, data: { items: [], files: paths, dragOperationsMask: 1 } };
-    for (const type of ["dragEnter", "dragOver", "drop"])
-      await session.send("Input.dispatchDragEvent", { type, ...event });
+  drop(paths) {
+    return drop(this.page, paths);
   }
 
   openFile(name) {

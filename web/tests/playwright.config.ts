@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { systemChromium } from "../../scripts/tools.ts";
+import { systemChromium, systemFirefox } from "../../scripts/tools.ts";
 
 const executablePath = systemChromium();
 
@@ -26,6 +26,21 @@ export default defineConfig({
     // The stack that the limits guard must be used as in a user's browser.
     { name: "limits", testMatch: "limits.test.ts" },
     { name: "tests", testMatch: "*.test.ts", testIgnore: "limits.test.ts", use: quickStart },
+    {
+      name: "firefox",
+      testMatch: "*.test.ts",
+      grepInvert: /@chromium/,
+      // This channel drives an ordinary Firefox through WebDriver BiDi, where Playwright otherwise needs a build of its own.
+      // From 1.65, Playwright sends a command that Firefox 153 ESR lacks, so package.json holds it back.
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: {
+          executablePath: systemFirefox(),
+          firefoxUserPrefs: { "javascript.options.wasm_optimizingjit": false },
+        },
+      },
+    },
     { name: "benchmarks", testMatch: "*.bench.ts" },
   ],
 });
