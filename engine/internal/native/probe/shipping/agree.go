@@ -2,11 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
@@ -21,8 +18,7 @@ var outcomes = map[format.Effect]string{
 
 // agree prints how much of a provider its shipped pack covers, and how often the two agree.
 func agree(ctx context.Context, session *probe.Session, identity probe.Identity) error {
-	layout := format.Layout{Provider: identity.Source(), Release: identity.Release}
-	pack, err := readWhole(filepath.Join(packsFolder, layout.Folder()))
+	pack, err := readShipped(identity)
 	if err != nil {
 		return err
 	}
@@ -55,23 +51,6 @@ func agree(ctx context.Context, session *probe.Session, identity probe.Identity)
 		identity.Type, identity.Release, covered, *edits, 100*float64(agreed)/float64(*edits), unsure, calm, hidden, *edits-agreed-unsure-calm-hidden)
 	fmt.Printf("  of %d planned values, %.1f%% are equal\n", planned, 100*float64(planned-unequal)/float64(max(1, planned)))
 	return err
-}
-
-func readWhole(folder string) (*format.File, error) {
-	shards, err := os.ReadDir(folder)
-	whole := &format.File{Types: map[string]json.RawMessage{}}
-	for _, shard := range shards {
-		content, err := os.ReadFile(filepath.Join(folder, shard.Name()))
-		if err != nil {
-			return nil, err
-		}
-		file, err := format.Decode(limits.Bounds{}, content)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", shard.Name(), err)
-		}
-		maps.Copy(whole.Types, file.Types)
-	}
-	return whole, err
 }
 
 func coverage(pack *format.File) (string, error) {

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/native/probe"
 	"github.com/planlens/planlens/engine/internal/offline/pack/format"
 )
@@ -41,6 +43,35 @@ func ship(pack *format.File) error {
 		}
 	}
 	return enter(layout)
+}
+
+func folderOf(identity probe.Identity) string {
+	layout := format.Layout{Provider: identity.Source(), Release: identity.Release}
+	return filepath.Join(packsFolder, layout.Folder())
+}
+
+// readShipped puts the shards of a pack together again.
+func readShipped(identity probe.Identity) (*format.File, error) {
+	whole := &format.File{Provider: identity.Source(), Release: identity.Release, Types: map[string]json.RawMessage{}}
+	folder := folderOf(identity)
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		content, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		part, err := format.Decode(limits.Bounds{}, content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.Name(), err)
+		}
+		if maps.Copy(whole.Types, part.Types); part.Config != nil {
+			whole.Config = part.Config
+		}
+	}
+	return whole, nil
 }
 
 func readCatalog() (layouts []*format.Layout, err error) {

@@ -14,9 +14,7 @@ import (
 
 // stamp marks the conditions in a shipped pack anew, and lists them. The provider is only read, not run.
 func stamp(binary string, identity probe.Identity) error {
-	layout := format.Layout{Provider: identity.Source(), Release: identity.Release}
-	folder := filepath.Join(packsFolder, layout.Folder())
-	pack, err := readWhole(folder)
+	pack, err := readShipped(identity)
 	if err != nil {
 		return err
 	}
@@ -30,6 +28,7 @@ func stamp(binary string, identity probe.Identity) error {
 	for _, finding := range report.Findings {
 		fmt.Printf("%s.%s\t%s\n", finding.Type, finding.Path, filepath.Base(finding.Function))
 	}
+	folder := folderOf(identity)
 	shards, err := os.ReadDir(folder)
 	for _, shard := range shards {
 		if err := refill(filepath.Join(folder, shard.Name()), pack); err != nil {
