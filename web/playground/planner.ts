@@ -5,7 +5,7 @@ import type { Diagnostic, Outcome, Overview } from "../client/model.ts";
 import type { Project } from "../project/project.ts";
 import type { PlanSource } from "../view/source.ts";
 import { base, isReviewing, planCallOf } from "./comparing.ts";
-import { ask, cancel, withEngine } from "./engine.ts";
+import { ask, cancel, slowCalls, withEngine } from "./engine.ts";
 import { preparedPlanOf } from "./prepared.ts";
 import { project } from "./store.ts";
 
@@ -38,10 +38,14 @@ function numberOf(content?: Uint8Array): number | undefined {
   return content && contentNumbers.get(content);
 }
 
+/** Counts the user's turns to another root or environment. */
+export const turns = signal(0);
+
 /** A plan of one subject never stands in for another's, and its secrets start hidden. */
-const subjectOf = ({ id, inspected, files, settings }: Project) =>
-  JSON.stringify([id, inspected, numberOf(files.get(inspected ?? "")), settings.root]);
-export const subject = computed(() => subjectOf(project.value));
+export const subject = computed(() => {
+  const { id, inspected, files, settings } = project.value;
+  return JSON.stringify([id, inspected, numberOf(files.get(inspected ?? "")), settings.root, turns.value]);
+});
 
 const files = computed(() => project.value.files);
 const settings = computed(() => project.value.settings);
@@ -53,7 +57,7 @@ export const isCurrent = computed(
 
 /** Whether the plan on screen is not that of the project as it is now, and none is about to take its place. */
 export const isStale = computed(() => {
-  if (latest.value) return !latest.value.outcome.overview;
+  if (latest.value) return !latest.value.outcome.overview || (slowCalls.value > 0 && !isCurrent.value);
   const { of } = lastGood.value ?? {};
   return of?.files !== files.value || of.settings !== settings.value;
 });
@@ -115,13 +119,13 @@ async function run(): Promise<void> {
     },
     Math.max(leastPatience, 3 * lastDuration),
   );
-  const [of, against, showSensitive] = [project.value, base.value, showsSensitive.value];
+  const [of, about, against, showSensitive] = [project.value, subject.value, base.value, showsSensitive.value];
   const answer = await plan(of, showSensitive);
   clearTimeout(watchdog);
   running = undefined;
 
   const { overview, modules = [] } = answer.outcome;
-  const isWanted = subjectOf(of) === subject.value && against === base.value && showSensitive === showsSensitive.value;
+  const isWanted = about === subject.value && against === base.value && showSensitive === showsSensitive.value;
   if (overview && isWanted) {
     batch(() => {
       latest.value = { ...answer, of };

@@ -5,7 +5,7 @@ import { withEnvironment, withRoot } from "../project/environments.ts";
 import { isSetTo, mainFileOf, type Project } from "../project/project.ts";
 import { sides, unseen } from "./comparing.ts";
 import { ask } from "./engine.ts";
-import { latest } from "./planner.ts";
+import { latest, turns } from "./planner.ts";
 import { change, fileNames, position, project } from "./store.ts";
 
 const found = signal<{ id: string; roots: Inputs[] }>();
@@ -46,10 +46,11 @@ export function startSearchingRoots(): void {
 }
 
 function turn(edit: (current: Project) => Project): void {
-  const { root } = project.value.settings;
+  const { settings } = project.value;
   batch(() => {
     change(edit);
-    if (root !== project.value.settings.root || !position.value.path)
+    if (settings !== project.value.settings) turns.value++;
+    if (settings.root !== project.value.settings.root || !position.value.path)
       position.value = { path: mainFileOf(project.value) };
   });
 }

@@ -54,7 +54,10 @@ export function load(id: string): Promise<Records | undefined> {
     ]);
     if (!saved) return old && recordsOfVersion1(old.project);
     if (saved.version !== version) throw new Error(`${saved.name} was stored by a newer planlens. Reload the page.`);
-    return new Map(keys.map((key, at) => [(key as string[])[2], values[at]]));
+    const records = new Map(keys.map((key, at) => [(key as string[])[2], values[at]]));
+    // The page was closed between a first write that failed and the clearing up after it.
+    if (!records.has("about")) throw new Error(`This browser had no room for ${saved.name}, so it cannot be opened.`);
+    return records;
   });
 }
 

@@ -131,6 +131,7 @@ test("a runaway evaluation can be cancelled, and an edit ends one", async ({ app
   await app.pickFolder("shop", { "main.tf": "locals {}", "terraform.tfstate": stateWith({ outputs: { old: "x" } }) });
   await expect(app.entry("old")).toBeVisible();
   await app.replaceText(runaway);
+  await expect(app.plan.locator(".stale")).toContainText("old");
   await app.button("Cancel").click();
   await expect(app.problems).toContainText("Cancelled");
 

@@ -68,7 +68,9 @@ test("each environment keeps its own variables and state", async ({ app, page })
   await app.button("Simulate apply").click();
   await expect(app.headline).toContainText("No changes");
 
+  await page.getByLabel("Show sensitive").check();
   await choice.selectOption("prod");
+  await expect(page.getByLabel("Show sensitive")).not.toBeChecked();
   await expect(object).toContainText('input = "app large plain"');
   await app.button("Simulate apply").click();
   await expect(app.plan.locator(".flags")).toContainText("simulated-2.tfstate");

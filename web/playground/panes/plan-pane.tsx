@@ -40,7 +40,7 @@ export function PlanPane() {
         {!inspected && <WithheldConfiguration />}
         <MissingModules />
         <Problems />
-        {shown && isStale.value && (
+        {shown && isStale.value && !latest.value?.outcome.overview && (
           <p class="stale-note">
             {latest.value ? "The last good plan" : "The plan from before your edit. The engine is on its way."}
           </p>
