@@ -18,17 +18,61 @@ func Clear(value cty.Value, isChosen func(cty.Path, cty.Value) bool) cty.Value {
 	})
 }
 
-// FillUnknowns replaces each unknown part of a value, and keeps its marks.
+// FillUnknowns replaces each unknown part of a value, and keeps its marks. The path is valid only during the call.
 func FillUnknowns(value cty.Value, with func(cty.Path, cty.Type) cty.Value) cty.Value {
-	if value.IsWhollyKnown() {
-		return value
+	filled, _ := fillUnknowns(make(cty.Path, 0, 8), value, with)
+	return filled
+}
+
+// fillUnknowns lists each set once, and builds again only what holds an unknown. It reports whether anything does.
+func fillUnknowns(path cty.Path, value cty.Value, with func(cty.Path, cty.Type) cty.Value) (_ cty.Value, isFilled bool) {
+	ty := value.Type()
+	switch {
+	case !value.IsKnown():
+		return with(path, ty).WithSameMarks(value), true
+	case value.IsNull() || !value.CanIterateElements():
+		return value, false
 	}
-	return Rewrite(value, func(path cty.Path, part cty.Value) cty.Value {
-		if part.IsKnown() {
-			return part
+	plain, marks := value.Unmark()
+	names, parts := make([]string, 0, plain.LengthInt()), make([]cty.Value, 0, plain.LengthInt())
+	for key, part := range plain.Elements() {
+		if HasNames(plain) {
+			names = append(names, key.AsString())
 		}
-		return with(path, part.Type()).WithSameMarks(part)
-	})
+		if !part.IsKnown() || !part.Type().IsPrimitiveType() {
+			step, wasFilled := cty.PathStep(cty.IndexStep{Key: key}), isFilled
+			if ty.IsObjectType() {
+				step = cty.GetAttrStep{Name: key.AsString()}
+			}
+			part, isFilled = fillUnknowns(append(path, step), part, with)
+			isFilled = isFilled || wasFilled
+		}
+		parts = append(parts, part)
+	}
+	if !isFilled {
+		return value, false
+	}
+	return collectedAs(ty, names, parts).WithMarks(marks), true
+}
+
+// collectedAs makes a value of the same kind as a type from at least one part. Only an object and a map have names.
+func collectedAs(ty cty.Type, names []string, parts []cty.Value) cty.Value {
+	switch {
+	case ty.IsListType():
+		return cty.ListVal(parts)
+	case ty.IsSetType():
+		return cty.SetVal(parts)
+	case ty.IsTupleType():
+		return cty.TupleVal(parts)
+	}
+	members := make(map[string]cty.Value, len(names))
+	for i, name := range names {
+		members[name] = parts[i]
+	}
+	if ty.IsMapType() {
+		return cty.MapVal(members)
+	}
+	return cty.ObjectVal(members)
 }
 
 // Unrefined forgets what is known of each unknown, as a trip through a plugin does.

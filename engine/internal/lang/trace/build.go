@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -17,7 +18,10 @@ import (
 // alone counts, so that an edit to its neighbours leaves the term as it is.
 func (t *Terms) build(s Site) *Term {
 	if keys, ok := s.Keys(); ok {
-		var parts []*Term
+		if shared := t.wholeBlock(s); shared.Expr != nil && shared.Expr != s.Expr {
+			return t.Of(shared)
+		}
+		parts := make([]*Term, 0, 2*len(keys))
 		for _, key := range keys {
 			parts = append(parts, KnownTerm(key.Value()), t.Of(s.At(key)))
 		}
@@ -34,6 +38,23 @@ func (t *Terms) build(s Site) *Term {
 		return t.reference(s, reference)
 	}
 	return partOf(t.computed(s.Sub(s.Expr)), s.Path)
+}
+
+// wholeBlock returns the one site that stands for every reference to all the instances of a block, whose term has each attribute of each. It returns the
+// zero Site for anything else, and for an open type, whose value depends on the reference.
+func (t *Terms) wholeBlock(s Site) Site {
+	reference, path, ok := s.Declared()
+	if !ok || reference.Kind != addrs.ToResource || len(path) > 0 || len(reference.Rest) > 0 {
+		return Site{}
+	}
+	module := s.Module()
+	block := module.Result().Graph.Resource(addrs.ConfigResource{Module: module.Config.Path, Resource: reference.Resource})
+	if block.Type.Open {
+		return Site{}
+	}
+	return t.InModule(module, cached(&t.blocks, block, func() hcl.Expression {
+		return &hclsyntax.ScopeTraversalExpr{Traversal: reference.Traversal, SrcRange: block.Config.Range}
+	}))
 }
 
 func partOf(whole *Term, path []addrs.Key) *Term {
@@ -96,12 +117,12 @@ func (t *Terms) computed(s Site) *Term {
 // pickedString returns the item that element takes from a list whose term is known though its value is not, as is the result of a try. It
 // returns nil unless that item is a string, which no conversion on the way can have changed.
 func pickedString(list, index *Term) *Term {
-	if list.Kind != Collection || len(list.Parts) == 0 || list.HoldsSensitive || index.Kind != Known || index.HoldsSensitive {
+	if list.Kind != Collection || list.HoldsSensitive || index.Kind != Known || index.HoldsSensitive {
 		return nil
 	}
-	for i := 0; i < len(list.Parts); i += 2 {
-		position := cty.NumberIntVal(int64(i / 2))
-		if item := list.Parts[i+1]; list.Parts[i].Digest == index.Digest && index.Value.RawEquals(position) && item.Site.Expr != nil && item.Site.Value().Type() == cty.String {
+	key, isKey := addrs.KeyOf(index.Value)
+	if _, isIndex := key.(addrs.IntKey); isKey && isIndex {
+		if item := list.item(key); item != nil && item.Site.Expr != nil && item.Site.Value().Type() == cty.String {
 			return item
 		}
 	}

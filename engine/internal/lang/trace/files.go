@@ -98,12 +98,20 @@ func (t *Terms) fileOrFolder(module *config.Tree, word string) []*Term {
 		return nil
 	}
 	for _, name := range []string{path.Clean(word), path.Join(module.Dir, word)} {
-		if content, err := module.Folder.ReadFile(name); err == nil {
-			return []*Term{textTerm(name), ContentTerm(fileLeaf+name, content)}
+		// Most words name nothing, which a folder does not remember.
+		if found := cached(&t.paths, name, func() []*Term { return t.atPath(module.Folder, name) }); found != nil {
+			return found
 		}
-		if _, err := module.Folder.List(name); err == nil && path.Base(name) != ".." {
-			return []*Term{textTerm(name), t.folder(module.Folder, name)}
-		}
+	}
+	return nil
+}
+
+func (t *Terms) atPath(folder *files.Folder, name string) []*Term {
+	if content, err := folder.ReadFile(name); err == nil {
+		return []*Term{textTerm(name), ContentTerm(fileLeaf+name, content)}
+	}
+	if _, err := folder.List(name); err == nil && path.Base(name) != ".." {
+		return []*Term{textTerm(name), t.folder(folder, name)}
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package trace
 import (
 	"math"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 )
@@ -18,6 +20,8 @@ type Terms struct {
 	known     map[Key]*entry
 	folders   map[string]*Term
 	named     map[*eval.Instance]*Term
+	paths     map[string][]*Term
+	blocks    map[*eval.Resource]hcl.Expression
 	providers map[*config.Provider]*config.Bound
 	// building is set while a term is built.
 	building *attempt

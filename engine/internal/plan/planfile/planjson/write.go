@@ -191,7 +191,7 @@ func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, 
 	entry = &resourceChange{instance: w.instance(c.Addr, c.Provider), ModuleAddress: c.Addr.Module.String(), Deposed: c.Deposed, ActionReason: c.Reason}
 	c.Load()
 	before = w.spread(entry.Address, c.Before)
-	if after = before; c.Action != plan.NoOp || !c.After.RawEquals(c.Before) {
+	if after = before; c.Action != plan.NoOp || (!values.Identical(c.After, c.Before) && !c.After.RawEquals(c.Before)) {
 		after = w.spread(entry.Address, c.After)
 	}
 	entry.Change = changeOf(c.Action, before, after, json.RawMessage("{}"))
