@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { measureComparing, measureComparison } from "./comparison.ts";
 import { measureEmbeds } from "./embeds.ts";
 import { compressed, timeFirstVisit } from "./first-visit.ts";
 import { copied, dropState, generated, hasState, type Input, shapes } from "./inputs.ts";
@@ -49,20 +50,37 @@ async function compare(input: Input): Promise<void> {
   );
 }
 
+const inputsIn = (folder: string) => [
+  ...shapeNames.map((name) => generated(name, 1000, folder)),
+  ...modules.map((module) => copied(module, folder)),
+];
+
 const parts: Record<string, () => Promise<void> | void> = {
   async plans() {
     heading("Plans", ["input", "tofu", "target", "native", "target", "page, slight edit", "page, sweeping edit"]);
-    const inputs = [
-      ...shapeNames.map((name) => generated(name, 1000, scratch)),
-      ...modules.map((module) => copied(module, scratch)),
-    ];
-    for (const input of inputs) {
+    for (const input of inputsIn(scratch)) {
       timeOnce(["tofu", "get"], rootOf(input));
       if (input.name in shapes) timeOnce([planlens, ...applyFlags], rootOf(input));
       if (hasState(input)) await compare(input);
       dropState(input);
       await compare(input);
     }
+  },
+
+  comparison() {
+    const inputs = inputsIn(join(scratch, "comparison"));
+    inputs.forEach(dropState);
+    measureComparison(planlens, inputs, join(scratch, "comparison", "sides"));
+  },
+
+  comparing() {
+    const inputs = inputsIn(join(scratch, "comparing"));
+    for (const input of inputs) {
+      if (input.name in shapes) timeOnce([planlens, ...applyFlags], rootOf(input));
+      if (!hasState(input)) dropState(input);
+    }
+    const sides = join(scratch, "comparing", "sides");
+    return withPlayground("comparing", (playground) => measureComparing(playground, inputs, sides));
   },
 
   async growth() {

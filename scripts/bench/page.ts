@@ -79,11 +79,12 @@ export class Playground {
     return median(samples.slice(1));
   }
 
-  /** Gives, for each edit, the median time from a keystroke to the plan painted. */
-  async timeEdits(input: Input, edits: Edit[]): Promise<number[]> {
+  /** Gives, for each edit, the median time from a keystroke to the plan painted. `base` is a root module to compare with. */
+  async timeEdits(input: Input, edits: Edit[], base?: string): Promise<number[]> {
     const page = await this.#context.newPage();
     await painted(page, () => page.goto(this.#url));
     await open(page, input);
+    if (base) await painted(page, () => page.getByLabel("Compare with").selectOption(base));
     const medians: number[] = [];
     for (const edit of edits) medians.push(await timeEdit(page, edit));
     await page.close();
