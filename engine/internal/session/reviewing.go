@@ -175,8 +175,16 @@ func (s *Server) Review(params ReviewParams) ReviewOutcome {
 
 // listingOf takes a file that both revisions have under one stored name to be the same.
 func listingOf(earlier, later *revision, stored map[string]string) *review.Listing {
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier.names, later.names))))
-	return &review.Listing{Before: earlier.names, After: later.names, MayDiffer: slices.DeleteFunc(all, func(name string) bool { return stored[name] == name })}
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier.names, later.names, earlier.Unlisted, later.Unlisted))))
+	listing := &review.Listing{Before: earlier.names, After: later.names}
+	for _, name := range all {
+		if earlier.Links[name] != later.Links[name] {
+			listing.Differ = append(listing.Differ, name)
+		} else if stored[name] != name {
+			listing.MayDiffer = append(listing.MayDiffer, name)
+		}
+	}
+	return listing
 }
 
 // setAgainstBefore makes a request a comparison with the earlier revision.

@@ -1,6 +1,10 @@
 package files
 
-import "maps"
+import (
+	"errors"
+	"io/fs"
+	"maps"
+)
 
 // AbsentError is the cause when version control names a file or a submodule whose content is not at hand.
 // What is made from such content is not known.
@@ -18,6 +22,19 @@ func (e AbsentError) Error() string { return e.Reason }
 
 // Unwrap keeps such a file from counting as missing.
 func (AbsentError) Unwrap() error { return ErrOutside }
+
+// FailureOf tells apart the reasons for which two revisions cannot be read at one path. It is empty for no error.
+func FailureOf(err error) string {
+	switch absent, isAbsent := errors.AsType[AbsentError](err); {
+	case err == nil:
+		return ""
+	case isAbsent:
+		return "absent " + absent.Version
+	case errors.Is(err, fs.ErrNotExist):
+		return "missing"
+	}
+	return "unreadable"
+}
 
 // Absent returns, by their paths in the repository, all that was asked for and is not at hand.
 func (f *Folder) Absent() map[string]AbsentError {

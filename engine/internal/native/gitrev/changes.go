@@ -57,7 +57,8 @@ type Changes struct {
 	Files fs.FS
 	// Before and After name the files and links of each that Git does not ignore, in order.
 	Before, After []string
-	// Differ has the files and submodules that are known to differ, and MayDiffer the files and links that must be read to tell.
+	// Differ has the files, links and submodules that are known to differ, and MayDiffer the files and links that must be read to tell. Both go into
+	// the submodules that are checked out at the commit's own.
 	Differ, MayDiffer []string
 	// LeftOut has the files that a sparse checkout leaves out, and that differ from the commit's.
 	LeftOut []string
@@ -70,40 +71,17 @@ func Compare(ctx context.Context, ref, top string, disk fs.FS, place files.Place
 		return nil, err
 	}
 	outer := opened.outer
-	index, indexErr := outer.index()
-	untracked, err := outer.entries("ls-files", "--others", "--exclude-standard", "-z")
-	if err := errors.Join(indexErr, err); err != nil {
+	found, err := outer.survey()
+	if err != nil {
 		return nil, err
 	}
-	changes, committed, verdicts := &Changes{Commit: outer.commit, Files: opened}, map[string]object{}, map[string]verdict{}
-	for _, each := range outer.objects {
-		committed[each.path], verdicts[each.path] = each, mayDiffer
-	}
-	for _, name := range untracked {
-		// A name that ends in a slash is another repository.
-		if !strings.HasSuffix(name, "/") {
-			changes.After, verdicts[name] = append(changes.After, name), mayDiffer
+	changes, committed, verdicts := &Changes{Commit: outer.commit, Files: opened, After: found.present}, found.committed, found.verdicts
+	for _, each := range found.skipped {
+		if each.object != committed[each.path] {
+			changes.LeftOut = append(changes.LeftOut, each.path)
 		}
-	}
-	for _, each := range index {
-		info, err := os.Lstat(filepath.Join(top, each.path))
-		isAsCommitted := each.object == committed[each.path]
-		switch {
-		case err != nil && each.isSkipped:
-			if !isAsCommitted {
-				changes.LeftOut = append(changes.LeftOut, each.path)
-			}
-			opened.remove(path.Join(outer.top, each.path))
-			delete(committed, each.path)
-			verdicts[each.path] = isSame
-		case each.mode == submoduleMode:
-			if verdicts[each.path] = isSame; !isAsCommitted || outer.isMoved(each.object) {
-				verdicts[each.path] = differs
-			}
-		case err != nil || info.IsDir():
-		default:
-			changes.After, verdicts[each.path] = append(changes.After, each.path), each.verdict(isAsCommitted, info)
-		}
+		opened.remove(path.Join(outer.top, each.path))
+		delete(committed, each.path)
 	}
 	maps.DeleteFunc(committed, func(_ string, each object) bool { return each.mode == submoduleMode })
 	for _, name := range slices.Sorted(maps.Keys(verdicts)) {
@@ -146,79 +124,4 @@ func (r *revision) remove(name string) {
 		delete(r.nodes, name)
 		delete(r.nodes[path.Dir(name)].children, path.Base(name))
 	}
-}
-
-// isMoved reports whether a submodule is checked out at another commit than the index names.
-func (r *repository) isMoved(link object) bool {
-	checkout := filepath.Join(r.onDisk, link.path)
-	if !exists(filepath.Join(checkout, ".git")) {
-		return false
-	}
-	commit, err := git{ctx: r.ctx, dir: checkout}.line("rev-parse", "HEAD")
-	return err != nil || commit != link.id
-}
-
-// indexed is an entry of the index.
-type indexed struct {
-	object
-	// isSkipped is set if a sparse checkout leaves it out.
-	isSkipped bool
-	// stamps is what "ls-files --debug" prints of the file as Git last saw it. It is empty if the file may have been
-	// written again within the same tick of the clock.
-	stamps string
-}
-
-func (r *repository) index() (entries []indexed, err error) {
-	output, err := r.run("", "ls-files", "--stage", "-t", "--debug", "-z")
-	written, _ := os.Stat(filepath.Join(r.gitDir, "index")) // With no index there are no entries.
-	// Each entry is "TAG MODE ID STAGE\tPATH\0", and then indented lines.
-	for rest := string(output); rest != ""; {
-		var heading string
-		heading, rest, _ = strings.Cut(rest, "\x00")
-		about, name, _ := strings.Cut(heading, "\t")
-		fields, stamps := strings.Fields(about), ""
-		for strings.HasPrefix(rest, "  ") {
-			line, more, _ := strings.Cut(rest, "\n")
-			stamps, rest = stamps+"\n"+line, more
-		}
-		if len(fields) < 3 {
-			return nil, fmt.Errorf("git ls-files printed %q, which is no entry of the index", heading)
-		}
-		var seconds int64
-		_, modified, _ := strings.Cut(stamps, "mtime: ")
-		if _, err := fmt.Sscanf(modified, "%d:", &seconds); err != nil || written == nil || seconds >= written.ModTime().Unix() {
-			stamps = ""
-		}
-		entries = append(entries, indexed{object{fields[1], fields[2], name}, fields[0] == "S", stamps})
-	}
-	return entries, err
-}
-
-// verdict is what the index tells of a path, with no file read.
-type verdict int
-
-const (
-	isSame verdict = iota
-	mayDiffer
-	differs
-)
-
-// verdict trusts the index for a file that has not been written since Git last saw it, and has kept its mode.
-func (i indexed) verdict(isAsCommitted bool, info fs.FileInfo) verdict {
-	const byOwner = 0o100
-	switch {
-	// What a link leads to may differ even if the link does not.
-	case i.mode == linkMode || !hasStamps(i.stamps, info) || (info.Mode()&byOwner != 0) != (i.mode == executableMode):
-		return mayDiffer
-	case isAsCommitted:
-		return isSame
-	}
-	return differs
-}
-
-// hasStamps reports whether what "ls-files --debug" printed has a file's time and size.
-func hasStamps(printed string, info fs.FileInfo) bool {
-	modified := info.ModTime()
-	return strings.Contains(printed, fmt.Sprintf("\n  mtime: %d:%d\n", modified.Unix(), modified.Nanosecond())) &&
-		strings.Contains(printed, fmt.Sprintf("\n  size: %d\t", info.Size()))
 }

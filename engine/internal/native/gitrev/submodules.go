@@ -32,8 +32,8 @@ func (r *revision) addSubmodule(parent *repository, link object) error {
 // repositoriesOf lists where a submodule's commits may be: in its checkout, or where Git keeps them even
 // after the submodule has been moved or removed.
 func (r *repository) repositoriesOf(link object) (found []git) {
-	if checkout := filepath.Join(r.onDisk, link.path); exists(filepath.Join(checkout, ".git")) {
-		found = append(found, git{r.ctx, checkout, []string{"GIT_DIR=" + filepath.Join(checkout, ".git"), "GIT_WORK_TREE=" + checkout}})
+	if exists(filepath.Join(r.onDisk, link.path, ".git")) {
+		found = append(found, r.checkoutOf(link))
 	}
 	// A commit with no .gitmodules names no submodule.
 	declared, _ := r.settings("--blob", r.commit+":.gitmodules", "--no-includes")
@@ -49,6 +49,11 @@ func (r *repository) repositoriesOf(link object) (found []git) {
 		}
 	}
 	return found
+}
+
+func (r *repository) checkoutOf(link object) git {
+	checkout := filepath.Join(r.onDisk, link.path)
+	return git{r.ctx, checkout, []string{"GIT_DIR=" + filepath.Join(checkout, ".git"), "GIT_WORK_TREE=" + checkout}}
 }
 
 func exists(name string) bool {

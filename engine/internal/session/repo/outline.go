@@ -52,13 +52,17 @@ func (r *Revision) Outline(dir string) *Outline {
 	return r.outlines.get(dir, func() *Outline {
 		outline, folder := &Outline{}, r.folder(dir)
 		entries, err := fs.ReadDir(r.Files, dir)
-		summed := []string{failureOf(err)}
+		if errors.Is(err, fs.ErrNotExist) {
+			// A folder that is missing has no configuration, like one that is empty.
+			err = nil
+		}
+		summed := []string{files.FailureOf(err)}
 		for _, entry := range entries {
 			if entry.IsDir() || !config.IsConfigurationFile(entry.Name()) {
 				continue
 			}
 			content, err := folder.ReadFile(entry.Name())
-			sum := fmt.Sprintf("%x%s", sha256.Sum256(content), failureOf(err))
+			sum := fmt.Sprintf("%x%s", sha256.Sum256(content), files.FailureOf(err))
 			outline.Files, outline.contents = append(outline.Files, path.Join(dir, entry.Name())), append(outline.contents, sum)
 			if summed = append(summed, entry.Name(), sum); entry.Type()&fs.ModeSymlink != 0 {
 				outline.linked = append(outline.linked, sum)
@@ -70,17 +74,6 @@ func (r *Revision) Outline(dir string) *Outline {
 			return outline
 		})
 	})
-}
-
-// failureOf tells apart the reasons for which two revisions cannot be read at one path.
-func failureOf(err error) string {
-	switch absent, isAbsent := errors.AsType[files.AbsentError](err); {
-	case isAbsent:
-		return "absent " + absent.Version
-	case err == nil || errors.Is(err, fs.ErrNotExist):
-		return ""
-	}
-	return "unreadable"
 }
 
 // parse fills in the outline. Errors within a block are left for the plan to report.

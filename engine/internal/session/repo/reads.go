@@ -90,10 +90,13 @@ func endingOf(expr hclsyntax.Expression) string {
 	return strings.ToLower(text[strings.LastIndexAny(text, `/\`)+1:])
 }
 
-func hasEnding(name, ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) }
+// hasEnding holds for any folder, which may have a file with any name.
+func hasEnding(name, ending string) bool {
+	return strings.HasSuffix(name, "/") || strings.HasSuffix(strings.ToLower(name), ending)
+}
 
 // MayRead reports whether evaluating a root could read one of the named files, other than by loading it as a module's
-// configuration or as a variable file. The inputs are the other texts that could give it a path.
+// configuration or as a variable file. A name that ends in a slash stands for all within that folder. The inputs are the other texts that could give it a path.
 func (r *Revision) MayRead(root Side, names, inputs []string) bool {
 	modules := r.Modules(root.Path)
 	mayRead := func(names []string) bool {
@@ -132,7 +135,7 @@ func (r *Revision) UnitMayRead(unit string, working *files.Folder, names []strin
 }
 
 func isData(name string) bool {
-	return !config.IsConfigurationFile(path.Base(name)) && !IsVariableFile(name) && !terragrunt.IsFile(path.Base(name))
+	return strings.HasSuffix(name, "/") || (!config.IsConfigurationFile(path.Base(name)) && !IsVariableFile(name) && !terragrunt.IsFile(path.Base(name)))
 }
 
 func (r *Revision) allows(reads reads, names []string) bool {

@@ -114,7 +114,9 @@ type reviewer struct {
 	before, after *repo.Revision
 	// changed lists the files that differ, in order.
 	changed []string
-	units   preview.UnitCache
+	// reachable is changed with a slash after each folder, which stands for any file within it. A submodule is one, and so is a link to a folder.
+	reachable []string
+	units     preview.UnitCache
 	// reaches has a function that returns the reach of each unit.
 	reaches sync.Map
 
@@ -156,6 +158,12 @@ func (r *reviewer) scan(ctx context.Context) hcl.Diagnostics {
 		listing = &Listing{Before: before, After: after, MayDiffer: slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, after))))}
 	}
 	r.changed = slices.Sorted(slices.Values(append(r.changedAmong(listing.MayDiffer), listing.Differ...)))
+	for _, name := range r.changed {
+		if r.earlier.isFolder(name) || r.later.isFolder(name) {
+			name += "/"
+		}
+		r.reachable = append(r.reachable, name)
+	}
 	scanner := cmp.Or(r.Scanner, &repo.Scanner{})
 	scanner.Bounds, scanner.Dir, scanner.Modules = r.Bounds, r.Dir, r.Modules
 	r.after = scanner.Scan(ctx, repo.Tree{Files: r.later, Names: listing.After})

@@ -135,25 +135,13 @@ func (c *cached) digest(asked question) string {
 			return fmt.Sprintf("%x", sha256.Sum256(content))
 		}
 	}
-	return text.String() + failureOf(err)
+	return text.String() + files.FailureOf(err)
 }
 
 // kindOf tells a folder from a file, and a file that can be run from one that cannot. An archive holds that mode.
 func kindOf(info fs.FileInfo) string {
 	const byOwner = 0o100
 	return fmt.Sprint(info.Mode().Type(), !info.IsDir() && info.Mode()&byOwner != 0)
-}
-
-func failureOf(err error) string {
-	switch absent, isAbsent := errors.AsType[files.AbsentError](err); {
-	case err == nil:
-		return ""
-	case isAbsent:
-		return "absent " + absent.Version
-	case errors.Is(err, fs.ErrNotExist):
-		return "missing"
-	}
-	return "unreadable"
 }
 
 // changedAmong keeps the files that differ, and the links that lead to what does.
@@ -165,10 +153,19 @@ func (r *revisions) changedAmong(names []string) []string {
 			return earlier.digest(question{about, name}) == later.digest(question{about, name})
 		}
 		if info, err := later.Stat(name); err == nil && info.IsDir() {
-			return isSame(aboutKind) && isSame(aboutEntries)
+			// What is no link, or is in a file system that has none, leads to "".
+			was, _ := fs.ReadLink(earlier.FS, name)
+			is, _ := fs.ReadLink(later.FS, name)
+			return was == is && isSame(aboutKind) && isSame(aboutEntries)
 		}
 		return isSame(aboutKind) && isSame(aboutContent)
 	})
+}
+
+func (c *cached) isFolder(name string) bool {
+	info, err := c.Stat(name)
+	absent, _ := errors.AsType[files.AbsentError](err)
+	return absent.IsSubmodule || (err == nil && info.IsDir())
 }
 
 func (c *cached) isLink(name string) bool {

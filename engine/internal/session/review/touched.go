@@ -34,7 +34,7 @@ func (r *reviewer) mayTouch(root repo.Side) bool {
 	if r.after.IsUnit(root.Path) {
 		return r.mayTouchUnit(root.Path)
 	}
-	return r.after.MayRead(root, r.changed, slices.Collect(maps.Values(r.Environment)))
+	return r.after.MayRead(root, r.reachable, slices.Collect(maps.Values(r.Environment)))
 }
 
 // unread lists the changed files that no root read: those of Terraform, and then all others.

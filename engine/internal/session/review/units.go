@@ -57,6 +57,6 @@ func (r *reviewer) reachOf(unit string) (found reach) {
 	if loaded == nil || diags.HasErrors() {
 		return found
 	}
-	found.mayDiffer = r.areModulesEdited(unit) || r.after.UnitMayRead(unit, working, r.changed) || r.anyDiffers(&asked)
+	found.mayDiffer = r.areModulesEdited(unit) || r.after.UnitMayRead(unit, working, r.reachable) || r.anyDiffers(&asked)
 	return found
 }
