@@ -16,6 +16,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
+	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/modules"
 )
 
@@ -27,6 +28,8 @@ type Found struct {
 	Source string
 	// Stack is the folder of the stack file that generates it, or empty.
 	Stack string
+	// Snippets are the files whose text it generates others from.
+	Snippets []string
 }
 
 // Discover tells which of some folders are units, and adds the units that their stacks generate. It leaves out a terragrunt.hcl that is there to be
@@ -107,7 +110,25 @@ func (d *discovery) unit(e *evaluator, dir, stack string) Found {
 	if stack == "" && !hasSource && len(c.child.content.OfType("include")) == 0 && !e.diags.HasErrors() && !e.hasConfiguration(dir) && len(c.child.labels("generate")) == 0 {
 		d.notUnits[dir] = true
 	}
+	for _, f := range c.files() {
+		found.Snippets = append(found.Snippets, e.snippetsOf(f)...)
+	}
 	return found
+}
+
+// snippetsOf evaluates only the generate blocks that call file, since most others would read all the unit's locals.
+func (e *evaluator) snippetsOf(f *file) (names []string) {
+	for _, block := range f.content.OfType("generate") {
+		if !facts.Calls(block.Body.Items().Expr("contents"), func(function facts.Function) bool { return function.ReturnsText }) {
+			continue
+		}
+		if contents := get(e.whole(f.section("generate", block.Labels[0])), "contents"); contents != nil {
+			if name, isCopy := contents.File(); isCopy {
+				names = append(names, path.Clean(name))
+			}
+		}
+	}
+	return names
 }
 
 // awaitsValues reports whether a file reads values that nothing gives it, as one in a catalog does.

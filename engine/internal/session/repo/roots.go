@@ -29,7 +29,7 @@ type use struct {
 	called map[string]bool
 	// sources has the folders that Terragrunt's units are made from.
 	sources map[string]bool
-	// linked has the digests of the configuration files that links lead to.
+	// linked has the digests of the configuration files that links lead to, or that units generate theirs from.
 	linked map[string]bool
 }
 
@@ -37,6 +37,14 @@ func (r *Revision) findUse(outline func(string) *Outline) use {
 	found := use{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for dir, unit := range r.units {
 		found.sources[unit.Source], found.called[unit.Source] = unit.Source != dir, found.called[unit.Source] || unit.Source != dir
+		for _, name := range unit.Snippets {
+			if _, isListed := slices.BinarySearch(r.folders, path.Dir(name)); isListed {
+				of := outline(path.Dir(name))
+				if i := slices.Index(of.Files, name); i >= 0 {
+					found.linked[of.contents[i]] = true
+				}
+			}
+		}
 	}
 	for _, dir := range r.folders {
 		if isSample(dir) {
@@ -57,7 +65,7 @@ func (r *Revision) findUse(outline func(string) *Outline) use {
 
 func (u use) isCalled(dir string, of *Outline) bool { return u.called[dir] || u.called[of.Digest] }
 
-// isOnlyLinked reports whether other folders link to each of a folder's files.
+// isOnlyLinked reports whether other folders link to each of a folder's files, or copy it.
 func (u use) isOnlyLinked(of *Outline) bool {
 	return len(of.linked) == 0 && !slices.ContainsFunc(of.contents, func(content string) bool { return !u.linked[content] })
 }
