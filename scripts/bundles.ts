@@ -95,7 +95,7 @@ export async function bundleClient(): Promise<void> {
 export async function bundlePage(): Promise<void> {
   const define = { ...engineConstants(), PREPARED: JSON.stringify(await planExamples(engineFolder)) };
   await bundle(
-    { outDir: siteFolder, chunkSizeWarningLimit: 1000, modulePreload: false },
+    { outDir: siteFolder, chunkSizeWarningLimit: 1000, modulePreload: { polyfill: false } },
     { root: source("playground"), base: "./", define },
   );
 }

@@ -89,7 +89,11 @@ test("in a project of 20 MB, a key that is typed just before a reload is kept", 
   await expect(app.editor).toHaveText('{"a": 1}  x');
 });
 
-test("a browser with no room says so until it has stored everything", async ({ app, page, site }) => {
+test("a browser with no room says so until it has stored everything", { tag: "@chromium" }, async ({
+  app,
+  page,
+  site,
+}) => {
   const devtools = await page.context().newCDPSession(page);
   const origin = new URL(site.url).origin;
   await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
