@@ -102,3 +102,93 @@ rule "a range of a cluster that is given by its size" {
     replace = [{ ip_allocation_policy = { cluster_ipv4_cidr_block = "/17" } }]
   }
 }
+
+rule "records that differ in case, quotes or the spelling of an address" {
+  types    = ["google_dns_record_set"]
+  releases = ">= 5"
+
+  field {
+    paths = ["rrdatas"]
+    same = length(from) == length(to) && (
+      new.type == "AAAA" ? try(toset([for record in from : cidrhost("${record}/128", 0)]) == toset([for record in to : cidrhost("${record}/128", 0)]), false) :
+      new.type == "TXT" ? toset([for record in from : lower(trim(record, "\""))]) == toset([for record in to : lower(trim(record, "\""))]) :
+      contains(["MX", "DS"], new.type) && toset([for record in from : lower(record)]) == toset([for record in to : lower(record)])
+    )
+  }
+
+  example {
+    config = { name = "a.", managed_zone = "z", type = "AAAA", rrdatas = ["2001:db8::1"] }
+    none   = [{ rrdatas = ["2001:0DB8:0:0:0:0:0:1"] }]
+    update = [{ rrdatas = ["2001:db8::2"] }]
+  }
+
+  example {
+    config = { name = "a.", managed_zone = "z", type = "TXT", rrdatas = ["\"token\""] }
+    none   = [{ rrdatas = ["Token"] }]
+    update = [{ rrdatas = ["other"] }, { rrdatas = ["token", "other"] }]
+  }
+
+  example {
+    config = { name = "a.", managed_zone = "z", type = "MX", rrdatas = ["1 aspmx.example.com.", "5 alt.example.com."] }
+    none   = [{ rrdatas = ["5 ALT.EXAMPLE.COM.", "1 ASPMX.EXAMPLE.COM."] }]
+    update = [{ rrdatas = ["2 aspmx.example.com.", "5 alt.example.com."] }]
+  }
+
+  example {
+    config = { name = "a.", managed_zone = "z", type = "CNAME", rrdatas = ["b.example.com."] }
+    update = [{ rrdatas = ["B.example.com."] }]
+  }
+}
+
+rule "a backend's group by its link or its path" {
+  types    = ["google_compute_backend_service", "google_compute_region_backend_service"]
+  releases = ">= 5"
+
+  field {
+    paths = ["backend.group"]
+    same  = equivalent("link", from, to)
+  }
+
+  example {
+    config = { name = "a", backend = [{ group = "https://www.googleapis.com/compute/v1/projects/p/zones/z/instanceGroups/a" }] }
+    none   = [{ backend = [{ group = "projects/p/zones/z/instanceGroups/a" }] }]
+    update = [{ backend = [{ group = "projects/p/zones/z/instanceGroups/b" }] }]
+  }
+}
+
+rule "a job's address with or without its last slash" {
+  types    = ["google_cloud_scheduler_job"]
+  releases = ">= 5"
+
+  field {
+    paths = ["http_target.uri"]
+    same  = trimsuffix(from, "/") == trimsuffix(to, "/")
+  }
+
+  example {
+    config = { name = "a", http_target = { uri = "https://example.com/" } }
+    none   = [{ http_target = { uri = "https://example.com" } }]
+    update = [{ http_target = { uri = "https://example.com/a" } }]
+  }
+}
+
+rule "the case of an address that may read a dataset" {
+  types    = ["google_bigquery_dataset"]
+  releases = ">= 7"
+
+  field {
+    paths = ["access.user_by_email", "access.group_by_email"]
+    same  = lower(from) == lower(to)
+  }
+
+  example {
+    config = { dataset_id = "a", access = [{ role = "READER", user_by_email = "a@example.com" }] }
+    none   = [{ access = [{ role = "READER", user_by_email = "A@example.com" }] }]
+    update = [{ access = [{ role = "READER", user_by_email = "b@example.com" }] }]
+  }
+
+  example {
+    config = { dataset_id = "a", access = [{ role = "READER", group_by_email = "a@example.com" }] }
+    none   = [{ access = [{ role = "READER", group_by_email = "A@example.com" }] }]
+  }
+}

@@ -17,7 +17,7 @@ import (
 // borrowed are the functions of the language that rules may call. None reads a file or the time.
 const borrowed = `abs alltrue anytrue base64decode base64encode basename can cidrcontains cidrhost coalesce compact concat contains distinct endswith flatten
 	format join jsondecode jsonencode keys length lookup lower max merge min one regex regexall replace setintersection setsubtract setunion slice sort split
-	startswith strcontains substr sum tolist tonumber toset tostring trimprefix trimspace trimsuffix try upper values`
+	startswith strcontains substr sum tolist tonumber toset tostring trim trimprefix trimspace trimsuffix try upper values`
 
 // Functions returns those that a rule may call. Packs refer to them by name, so a name must never change its meaning.
 var Functions = sync.OnceValue(func() map[string]function.Function {
