@@ -43,6 +43,9 @@ func (n *Nested) appendPaths(paths []cty.Path, at cty.Path, value cty.Value, mat
 		return paths
 	}
 	if value.Type().IsSetType() {
+		if value.LengthInt() == 0 || !n.Block.has(match) {
+			return paths
+		}
 		for object := range values.Parts(value) {
 			paths = n.Block.appendPaths(paths, at.Index(object), object, match)
 		}
@@ -52,4 +55,19 @@ func (n *Nested) appendPaths(paths []cty.Path, at cty.Path, value cty.Value, mat
 		paths = n.Block.appendPaths(paths, at.Index(key), object, match)
 	}
 	return paths
+}
+
+// has reports whether any attribute matches, at any depth. Most blocks have none, and their sets then need not be sorted.
+func (b *Block) has(match func(*Attribute) bool) bool {
+	for _, attribute := range b.Attributes {
+		if match(attribute) || (attribute.Nested != nil && attribute.Nested.Block.has(match)) {
+			return true
+		}
+	}
+	for _, nested := range b.Blocks {
+		if nested.Block.has(match) {
+			return true
+		}
+	}
+	return false
 }

@@ -44,3 +44,13 @@ func Representatives(types []cty.Type) []cty.Type {
 	}
 	return kept
 }
+
+// Sharing returns a value with the given type in place of its own, if the two are equal. cty makes a new type for each object, which takes as much
+// memory as the object does.
+func Sharing(ty cty.Type, value cty.Value) cty.Value {
+	if !value.Type().Equals(ty) {
+		return value
+	}
+	// The elements of a list have the type of its first one.
+	return cty.ListVal([]cty.Value{cty.NullVal(ty), value}).Index(Int(1))
+}

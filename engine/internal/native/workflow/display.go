@@ -172,7 +172,10 @@ func printJSON(document []byte, err error) hcl.Diagnostics {
 	if err != nil {
 		return failure("The JSON cannot be made", err)
 	}
-	return Print(string(append(document, '\n')))
+	if _, err = (standardOutput{}).Write(document); err != nil {
+		return printed(err)
+	}
+	return Print("\n")
 }
 
 func printed(err error) hcl.Diagnostics { return failure("The output cannot be printed", err) }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
 // pairOff reports whether each configured object has a stored one of its own that satisfies it, in any
@@ -15,12 +17,18 @@ func pairOff(stored, configured []cty.Value, satisfies func(stored, configured c
 	}
 	const free = -1
 	takenBy := slices.Repeat([]int{free}, len(stored))
+	all, likeliest := make([]int, len(stored)), likelyPartners(stored)
+	for i := range all {
+		all[i] = i
+	}
 	var place func(wanted int, asked []bool) bool
 	place = func(wanted int, asked []bool) bool {
-		for i := range stored {
-			if takenBy[i] == free && satisfies(stored[i], configured[wanted]) {
-				takenBy[i] = wanted
-				return true
+		for _, positions := range [][]int{likeliest(configured[wanted]), all} {
+			for _, i := range positions {
+				if takenBy[i] == free && satisfies(stored[i], configured[wanted]) {
+					takenBy[i] = wanted
+					return true
+				}
 			}
 		}
 		for i := range stored {
@@ -39,4 +47,31 @@ func pairOff(stored, configured []cty.Value, satisfies func(stored, configured c
 		}
 	}
 	return true
+}
+
+// likelyPartners returns a function that lists the stored objects which share an object's rarest string or number. To try those first spares a large set
+// the comparison of every pair.
+func likelyPartners(stored []cty.Value) func(cty.Value) []int {
+	const fewestIndexed = 8
+	if len(stored) < fewestIndexed {
+		return func(cty.Value) []int { return nil }
+	}
+	keyOf := func(name string, value cty.Value) string {
+		digits, _ := values.Digits(value)
+		return name + "=" + digits + values.Text(value)
+	}
+	positions := map[string][]int{}
+	for i, object := range stored {
+		for name, value := range values.Members(object) {
+			positions[keyOf(name, value)] = append(positions[keyOf(name, value)], i)
+		}
+	}
+	return func(object cty.Value) (fewest []int) {
+		for name, value := range values.Members(object) {
+			if sharing := positions[keyOf(name, value)]; len(sharing) > 0 && (fewest == nil || len(sharing) < len(fewest)) {
+				fewest = sharing
+			}
+		}
+		return fewest
+	}
 }

@@ -87,6 +87,7 @@ func (c *configured) Plan(ctx context.Context, ty *provider.Type, request provid
 	if !c.from.isSameMajor && !prior.IsNull() {
 		planned.RequiresReplace, planned.MayReplace = nil, slices.Concat(planned.RequiresReplace, planned.MayReplace, changedArguments(described.Root, prior, planned.Value))
 	}
+	planned.Value = values.Sharing(ty.Schema.Type(), planned.Value)
 	return planned, nil
 }
 

@@ -49,7 +49,7 @@ func (c *configured) decode(described description, stored *state.Object) (provid
 			attributes[name] = raw.GetAttr(name)
 		}
 	}
-	object := provider.Object{Value: cty.ObjectVal(attributes), Private: stored.Private, Identity: stored.Identity, IdentityVersion: stored.IdentityVersion}
+	object := provider.Object{Value: values.Sharing(described.Root.Schema().Type(), cty.ObjectVal(attributes)), Private: stored.Private, Identity: stored.Identity, IdentityVersion: stored.IdentityVersion}
 	// Other releases of the pack's own provider leave attributes behind that are no longer arguments.
 	object.IsPartial = c.from.isExtended && slices.ContainsFunc(d.undescribed, func(name string) bool { return !slices.Contains(described.read, name) })
 	if d.misfits == nil {

@@ -66,7 +66,7 @@ func fromCty(value cty.Value, left *int) Value {
 	case ty == cty.Number:
 		converted.Kind, converted.Text = Literal, formatNumber(value.AsBigFloat())
 	case ty == cty.Bool:
-		converted.Kind, converted.Text = Literal, strconv.FormatBool(value.True())
+		converted.Kind, converted.Text = Literal, strconv.FormatBool(values.IsTrue(value))
 	case value.CanIterateElements():
 		converted.Kind = collectionKind(ty)
 		converted.Items = make([]Value, 0, min(value.LengthInt(), *left))

@@ -42,12 +42,15 @@ func KeysOf(path cty.Path) []addrs.Key {
 func (e *Explainer) Differing(change *plan.Change) []string {
 	before, after := document.FromCty(change.Before), document.FromCty(change.After)
 	var names []string
+	// All the arguments within nested blocks have the name of the outermost block, whose value is compared only once.
+	isCompared := map[string]bool{}
 	for _, written := range e.tracer.Arguments(e.instance(change.Addr), "") {
 		name, _ := trace.CutName(written.Within)
 		isNew := before.Kind == document.Null || change.Action == plan.Read
-		if (isNew && !written.Value().IsWhollyKnown()) || (!isNew && !before.Get(name).Equal(after.Get(name))) {
+		if (isNew && !written.Value().IsWhollyKnown()) || (!isNew && !isCompared[name] && !before.Get(name).Equal(after.Get(name))) {
 			names = append(names, name)
 		}
+		isCompared[name] = true
 	}
 	if len(names) == 0 && change.Action == plan.Update {
 		// An update that changes nothing which is written may come of an argument that was removed.

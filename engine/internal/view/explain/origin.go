@@ -183,12 +183,13 @@ func (t *investigation) feeding(fed suspect, further []suspect) []suspect {
 
 func (t *investigation) changedArguments(s suspect, read trace.Attribute, stored document.Value) []suspect {
 	var further []suspect
+	blocks := blockValues{object: stored}
 	for _, written := range t.tracer.Arguments(read.Instance, "") {
 		next := s.maybe(written.Site)
 		if stored.Kind != document.Null && !written.InSet {
 			next.before, next.isCertain = new(ValueAt(stored, written.Within)), true
 		}
-		if !next.isUnchanged() && (!written.InSet || !isAmong(document.FromCty(written.Value()), stored, written.Within)) {
+		if !next.isUnchanged() && (!written.InSet || !blocks.has(document.FromCty(written.Value()), written.Within)) {
 			further = append(further, next)
 		}
 	}

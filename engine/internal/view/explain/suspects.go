@@ -24,7 +24,8 @@ func (e *Explainer) Trace(change *plan.Change, path []addrs.Key) []Step {
 	if steps, ok := e.untraceable(change, instance, path); ok {
 		return steps
 	}
-	before := document.FromCty(change.Before)
+	before, after := document.FromCty(change.Before), document.FromCty(change.After)
+	blocks := blockValues{object: before}
 	var suspects []suspect
 	for _, written := range e.tracer.Arguments(instance, name) {
 		shared := min(len(path), len(written.Within))
@@ -36,14 +37,14 @@ func (e *Explainer) Trace(change *plan.Change, path []addrs.Key) []Step {
 			start.Site, written.Within = deeper, slices.Concat(written.Within, path[shared:])
 		}
 		start.isConcealed = e.IsConcealed(Subject{Instance: change.Addr}, written.Within)
-		if start, ok := e.compare(start, change, before, written); ok {
+		if start, ok := e.compare(start, change, &blocks, after, written); ok {
 			suspects = append(suspects, start)
 		}
 	}
 	steps := e.trace(change, suspects...)
 	switch old := ValueAt(before, path); {
 	case len(steps) > 0 || before.Kind == document.Null:
-	case len(suspects) > 0 && ValueAt(document.FromCty(change.After), path).IsKnown():
+	case len(suspects) > 0 && ValueAt(after, path).IsKnown():
 		// The values are alike but for their types.
 		steps = []Step{{Subject: anyExpression, Place: suspects[0].Place(), IsOrigin: true, IsCertain: true}}
 	case old.Kind != document.Null && len(e.tracer.Arguments(instance, name)) == 0:
@@ -59,14 +60,15 @@ func (e *Explainer) isRestored(change, drift *plan.Change, path []addrs.Key) boo
 }
 
 // compare returns an argument's suspect with its old value filled in. It reports false if the argument cannot be the cause.
-func (e *Explainer) compare(start suspect, change *plan.Change, before document.Value, written trace.Argument) (suspect, bool) {
+func (e *Explainer) compare(start suspect, change *plan.Change, blocks *blockValues, after document.Value, written trace.Argument) (suspect, bool) {
+	before := blocks.object
 	switch {
 	case before.Kind == document.Null || change.Action == plan.Read:
 		return start, !start.Value().IsWhollyKnown()
 	case written.InSet:
-		return start.maybe(start.Site), !isAmong(document.FromCty(start.Value()), before, written.Within)
+		return start.maybe(start.Site), !blocks.has(document.FromCty(start.Value()), written.Within)
 	}
-	old, planned := ValueAt(before, written.Within), ValueAt(document.FromCty(change.After), written.Within)
+	old, planned := ValueAt(before, written.Within), ValueAt(after, written.Within)
 	// A replacement makes computed values unknown, and drops the zero values that mean "not set".
 	if old.Equal(planned) || (start.Value().IsNull() && (planned.Kind == document.Unknown || (planned.Kind == document.Null && isZero(old)))) {
 		return start, false
@@ -90,17 +92,6 @@ func isZero(value document.Value) bool {
 func isHashing(s trace.Site) bool {
 	_, ok := document.ParseDigest(s.Text())
 	return ok
-}
-
-// isAmong reports whether any block of a set had a value at a path. The indexes in the path are ignored, since a set has no order.
-func isAmong(value, within document.Value, path []addrs.Key) bool {
-	if len(path) == 0 {
-		return IsAlike(within, value)
-	}
-	if _, isPosition := path[0].(addrs.IntKey); isPosition {
-		return slices.ContainsFunc(within.Items, func(item document.Value) bool { return isAmong(value, item, path[1:]) })
-	}
-	return isAmong(value, within.At(path[0]), path[1:])
 }
 
 // ValueAt returns the value at a path. It indexes a set like a list, so the path may lead into the only block of a set.

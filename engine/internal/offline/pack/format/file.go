@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
@@ -83,6 +86,7 @@ func Decode(bounds limits.Bounds, packed []byte) (*File, error) {
 		return nil, err
 	}
 	var file File
+	text, file.Types = withoutTypes(text)
 	// A field of the wrong type does not stop the decoder, so the version of a later format can still be read.
 	switch err := json.Unmarshal(text, &file); {
 	case file.Format > Version:
@@ -91,4 +95,39 @@ func Decode(bounds limits.Bounds, packed []byte) (*File, error) {
 		return nil, ErrNotAPack
 	}
 	return &file, nil
+}
+
+// withoutTypes takes the types out of a file's text, and leaves an empty object in their place. They are nearly all of it, and encoding/json takes several
+// times as long to pass over them. A text that is not as expected is returned whole.
+func withoutTypes(text []byte) ([]byte, map[string]json.RawMessage) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	takes := func(kind jsontext.Kind) (string, bool) {
+		if token, err := decoder.ReadToken(); err == nil && token.Kind() == kind {
+			return token.String(), true
+		}
+		return "", false
+	}
+	name, ok := takes('{')
+	for ok && name != "types" {
+		if name, ok = takes('"'); ok && name != "types" {
+			ok = decoder.SkipValue() == nil
+		}
+	}
+	if _, isObject := takes('{'); !ok || !isObject {
+		return text, nil
+	}
+	start, types := decoder.InputOffset(), map[string]json.RawMessage{}
+	for decoder.PeekKind() == '"' {
+		key, ok := takes('"')
+		value, err := decoder.ReadValue()
+		if !ok || err != nil {
+			return text, nil
+		}
+		end := int(decoder.InputOffset())
+		types[key] = text[end-len(value) : end : end]
+	}
+	if _, ok := takes('}'); !ok {
+		return text, nil
+	}
+	return slices.Concat(text[:start], text[decoder.InputOffset()-1:]), types
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/offline/pack/equivalence"
 	"github.com/planlens/planlens/engine/internal/offline/pack/format"
 )
@@ -128,7 +129,7 @@ func caseOf(field *format.Field, old, value cty.Value) (effect format.Effect, ok
 	case !ty.IsListType() && !ty.IsSetType():
 	case old.LengthInt() == value.LengthInt() && includes(old, value) && includes(value, old):
 		effect, ok = field.Cases[format.Reordered]
-	case !slices.ContainsFunc(value.AsValueSlice(), func(element cty.Value) bool { return includes(old, cty.TupleVal([]cty.Value{element})) }):
+	case !slices.ContainsFunc(value.AsValueSlice(), holderOf(old)):
 		effect, ok = field.Cases[format.Disjoint]
 	}
 	return effect, ok
@@ -166,8 +167,17 @@ func includes(whole, part cty.Value) bool {
 		}
 		return true
 	}
-	elements := whole.AsValueSlice()
-	return !slices.ContainsFunc(part.AsValueSlice(), func(element cty.Value) bool {
-		return !slices.ContainsFunc(elements, element.RawEquals)
-	})
+	holds := holderOf(whole)
+	return !slices.ContainsFunc(part.AsValueSlice(), func(element cty.Value) bool { return !holds(element) })
+}
+
+// holderOf returns a function that reports whether a list or a set has an element.
+func holderOf(collection cty.Value) func(cty.Value) bool {
+	byText := map[string][]cty.Value{}
+	for element := range values.Parts(collection) {
+		byText[values.Text(element)] = append(byText[values.Text(element)], element)
+	}
+	return func(element cty.Value) bool {
+		return slices.ContainsFunc(byText[values.Text(element)], element.RawEquals)
+	}
 }

@@ -119,7 +119,8 @@ func (w *walk) keyed(at *place, name string, stored, written []member) (planned 
 		var effect format.Effect
 		if i := slices.IndexFunc(stored, func(old member) bool { return old.key.RawEquals(m.key) }); i >= 0 {
 			m.object, effect = w.object(at.inner(name, step, stored[i].object, m.object))
-			stored, inner = slices.Delete(stored, i, i+1), format.Gravest(inner, effect)
+			copy(stored[1:], stored[:i])
+			stored, inner = stored[1:], format.Gravest(inner, effect)
 		} else {
 			m.object, effect = w.added(at, name, m.object)
 			own = format.Gravest(own, effect)

@@ -16,18 +16,27 @@ const maxPairings = 2500
 func (w *walk) set(at *place, name string, stored, written []member) (planned []member, gravest format.Effect) {
 	gravest = format.Ignored
 	var changed []cty.Value
+	candidates, isKept := w.candidatesAmong(at, name, stored), make([]bool, len(stored))
 	for _, m := range written {
-		i := slices.IndexFunc(stored, func(old member) bool { return w.unchanged(at.inner(name, nil, old.object, m.object)) })
+		positions := candidates.of(m.object)
+		i := slices.IndexFunc(positions, func(i int) bool { return !isKept[i] && w.unchanged(at.inner(name, nil, stored[i].object, m.object)) })
 		if i < 0 {
 			changed = append(changed, m.object)
 			continue
 		}
-		kept := stored[i]
+		kept := stored[positions[i]]
 		if w.updating {
 			kept.object, _ = w.object(at.inner(name, nil, kept.object, m.object))
 		}
-		planned, stored = append(planned, kept), slices.Delete(stored, i, i+1)
+		planned, isKept[positions[i]] = append(planned, kept), true
 	}
+	var left []member
+	for i, m := range stored {
+		if !isKept[i] {
+			left = append(left, m)
+		}
+	}
+	stored = left
 	search := len(changed)*len(stored) <= maxPairings
 	for _, object := range changed {
 		var effect format.Effect
@@ -39,7 +48,8 @@ func (w *walk) set(at *place, name string, stored, written []member) (planned []
 				i = w.mostLike(at, name, stored, object)
 			}
 			object, effect = w.exchanged(at.inner(name, nil, stored[i].object, object))
-			stored = slices.Delete(stored, i, i+1)
+			copy(stored[1:], stored[:i])
+			stored = stored[1:]
 		}
 		planned, gravest = append(planned, member{object: object}), format.Gravest(gravest, effect)
 	}

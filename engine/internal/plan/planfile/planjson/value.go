@@ -118,7 +118,7 @@ func (s *spread) addLeaf(value cty.Value, to *jsontext.Encoder) {
 	case value.Type() == cty.String:
 		s.write(jsontext.String(value.AsString()), to)
 	case value.Type() == cty.Bool:
-		s.write(jsontext.Bool(value.True()), to)
+		s.write(jsontext.Bool(values.IsTrue(value)), to)
 	default:
 		number := value.AsBigFloat()
 		if whole, accuracy := number.Int64(); accuracy == big.Exact {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -60,8 +61,8 @@ func Write(p *plan.Plan, warnings ...*hcl.Diagnostic) ([]byte, error) {
 		}
 		document.PriorState = w.state(prior, document.TerraformVersion)
 	}
-	document.Configuration = configuration()
-	text, err := encode(document)
+	document.Configuration = w.verbatim(configuration())
+	text, err := w.encode(document)
 	return text, cmp.Or(w.err, described.err, err)
 }
 
@@ -72,6 +73,35 @@ func encode(document any) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(document)
 	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+}
+
+// placeholder stands for a text in a document until that is encoded. It is not UTF-8, so no other string holds it.
+const placeholder = "\"\xff"
+
+// verbatim returns what stands for a long text of JSON. encoding/json would check each of them again, and hold the whole document several times over.
+func (w *writer) verbatim(text []byte) json.RawMessage {
+	const longText = 100
+	if len(text) < longText {
+		return text
+	}
+	w.texts = append(w.texts, text)
+	return append(strconv.AppendInt([]byte(placeholder), int64(len(w.texts)-1), 10), '"')
+}
+
+// encode writes a document, with each verbatim text in its place.
+func (w *writer) encode(document any) ([]byte, error) {
+	outline, err := encode(document)
+	var pieces [][]byte
+	for isMore := true; isMore; {
+		var before, number []byte
+		before, outline, isMore = bytes.Cut(outline, []byte(placeholder))
+		if pieces = append(pieces, before); isMore {
+			number, outline, _ = bytes.Cut(outline, []byte(`"`))
+			position, _ := strconv.Atoi(string(number))
+			pieces = append(pieces, w.texts[position])
+		}
+	}
+	return bytes.Join(pieces, nil), err
 }
 
 // escaped writes a part of a document in which <, > and & are escaped, as they are in OpenTofu's.
@@ -115,7 +145,9 @@ type writer struct {
 	spreader spreader
 	// hiddenHoles is plan.Plan.HiddenHoles.
 	hiddenHoles map[string]bool
-	err         error
+	// texts are those that verbatim was given.
+	texts [][]byte
+	err   error
 }
 
 func newWriter() *writer { return &writer{decoded: map[objectKey]*spread{}} }
@@ -168,7 +200,7 @@ func (w *writer) resourceChanges(p *plan.Plan) ([]*resourceChange, *module) {
 			w.decoded[objectKey{entry.Address, c.Deposed}] = before
 		}
 		if c.Deposed == "" && c.Action != plan.Delete {
-			planned.add(c.Addr.Module, resourceOf(entry.instance, schemaVersion(c, p.Prior), after))
+			planned.add(c.Addr.Module, w.resourceOf(entry.instance, schemaVersion(c, p.Prior), after))
 		}
 	}
 	planned.sortResourcesAsText()
@@ -194,7 +226,7 @@ func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, 
 	if after = before; c.Action != plan.NoOp || (!values.Identical(c.After, c.Before) && !c.After.RawEquals(c.Before)) {
 		after = w.spread(entry.Address, c.After)
 	}
-	entry.Change = changeOf(c.Action, before, after, json.RawMessage("{}"))
+	entry.Change = w.changeOf(c.Action, before, after, json.RawMessage("{}"))
 	entry.Change.ReplacePaths = escapedList(w, pathsOf(c.ReplacePaths))
 	if c.MovedFrom != nil {
 		entry.PreviousAddress = c.MovedFrom.String()
@@ -210,20 +242,20 @@ func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, 
 }
 
 // changeOf builds a change. allKnown is what after_unknown says when there is no unknown.
-func changeOf(action plan.Action, before, after *spread, allKnown json.RawMessage) change {
+func (w *writer) changeOf(action plan.Action, before, after *spread, allKnown json.RawMessage) change {
 	out := change{
 		Actions: []string{string(action)},
-		Before:  before.known, BeforeSensitive: before.sensitive,
-		AfterUnknown: allKnown, AfterSensitive: after.sensitive,
+		Before:  w.verbatim(before.known), BeforeSensitive: w.verbatim(before.sensitive),
+		AfterUnknown: allKnown, AfterSensitive: w.verbatim(after.sensitive),
 	}
 	if action.IsReplace() {
 		out.Actions = strings.Split(string(action), "-")
 	}
 	if after.hasUnknown {
-		out.AfterUnknown = after.unknown
+		out.AfterUnknown = w.verbatim(after.unknown)
 	}
 	if !after.whollyUnknown() {
-		out.After = after.known
+		out.After = w.verbatim(after.known)
 	}
 	return out
 }
@@ -253,7 +285,7 @@ func (w *writer) outputChanges(outputs []*plan.OutputChange) (map[string]change,
 	for _, o := range outputs {
 		subject := "output." + o.Name
 		after := w.spread(subject, o.After)
-		entry := changeOf(o.Action, w.spread(subject, o.Before), after, jsonBool(false))
+		entry := w.changeOf(o.Action, w.spread(subject, o.Before), after, jsonBool(false))
 		// A value that is or was secret is flagged on both sides: the other one may well be the same.
 		sensitive := o.BeforeSensitive || o.AfterSensitive
 		entry.BeforeSensitive, entry.AfterSensitive = jsonBool(sensitive), jsonBool(sensitive)

@@ -11,7 +11,7 @@ import (
 // WriteState returns what `show -json` prints for a state. It holds secrets in the clear.
 func WriteState(s *state.State) ([]byte, error) {
 	w := newWriter()
-	text, err := encode(w.state(s, s.WriterVersion))
+	text, err := w.encode(w.state(s, s.WriterVersion))
 	return text, cmp.Or(w.err, err)
 }
 
@@ -39,15 +39,15 @@ func (w *writer) object(object *state.Object) *resource {
 		w.fail(name.Address, err)
 		value = w.spread(name.Address, stored)
 	}
-	out := resourceOf(name, object.SchemaVersion, value)
+	out := w.resourceOf(name, object.SchemaVersion, value)
 	out.DependsOn, out.Tainted, out.DeposedKey = addresses(object.Dependencies), object.Tainted, object.Deposed
 	return out
 }
 
-func resourceOf(name instance, schemaVersion int64, value *spread) *resource {
-	out := &resource{instance: name, SchemaVersion: schemaVersion, SensitiveValues: value.sensitive}
+func (w *writer) resourceOf(name instance, schemaVersion int64, value *spread) *resource {
+	out := &resource{instance: name, SchemaVersion: schemaVersion, SensitiveValues: w.verbatim(value.sensitive)}
 	if known := value.known; string(known) != "null" && string(known) != "{}" {
-		out.Values = known
+		out.Values = w.verbatim(known)
 	}
 	return out
 }
