@@ -63,7 +63,7 @@ output "names" { value = terraform_data.subnet[*].input.name }
           Array.from({ length: blocksPerFile }, (_, block) => chainBlock(file * blocksPerFile + block)).join(""),
         ]),
       ),
-    targets: { native: 15, page: 20 },
+    targets: { native: 10, page: 20 },
   },
   modules: {
     files: (instances) => ({
@@ -84,7 +84,7 @@ output "id" { value = terraform_data.host.id }
       "app/boot.tftpl": `#!/bin/sh\nhostname \${name}\n%{ for port in ports ~}\nufw allow \${port}\n%{ endfor ~}\n`,
     }),
     sweepingEdit: { file: "app/main.tf", endingIn: "ports = [22" },
-    targets: { native: 15, page: 50 },
+    targets: { native: 30, page: 50 },
   },
 } satisfies Record<string, Shape>;
 
@@ -93,15 +93,20 @@ function addSlightEdit(folder: string, file: string): Edit {
   return { file, endingIn: '"note 0' };
 }
 
-export function generated(name: keyof typeof shapes, instances: number, scratch: string): Input {
-  const shape: Shape = shapes[name];
-  const folder = join(scratch, `${name}-${instances}`);
-  const files = Object.entries(shape.files(instances));
-  for (const [path, text] of files) {
+/** Writes files into a folder, and returns that. */
+export function written(folder: string, files: Record<string, string>): string {
+  for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
-  const slightEdit = addSlightEdit(folder, files[0]?.[0] ?? "");
+  return folder;
+}
+
+export function generated(name: keyof typeof shapes, instances: number, scratch: string): Input {
+  const shape: Shape = shapes[name];
+  const files = shape.files(instances);
+  const folder = written(join(scratch, `${name}-${instances}`), files);
+  const slightEdit = addSlightEdit(folder, Object.keys(files)[0] ?? "");
   return { name, folder, root: ".", slightEdit, sweepingEdit: shape.sweepingEdit, targets: shape.targets };
 }
 

@@ -7,6 +7,8 @@ import { measureComparing, measureComparison } from "./comparison.ts";
 import { measureEmbeds } from "./embeds.ts";
 import { compressed, timeFirstVisit } from "./first-visit.ts";
 import { copied, dropState, generated, hasState, type Input, shapes } from "./inputs.ts";
+import { measureInstances, measureSets } from "./large.ts";
+import { measureLoops } from "./loops.ts";
 import { Playground } from "./page.ts";
 import { type Command, peakMemory, time, timeOnce } from "./processes.ts";
 import { duration, heading, judged, row, speedUp } from "./report.ts";
@@ -66,6 +68,12 @@ const parts: Record<string, () => Promise<void> | void> = {
       await compare(input);
     }
   },
+
+  loops: () => measureLoops(preview, tofuPlan, join(scratch, "loops")),
+
+  sets: () => measureSets(planlens, join(scratch, "sets")),
+
+  instances: () => measureInstances(planlens, tofuPlan, join(scratch, "instances")),
 
   comparison() {
     const inputs = inputsIn(join(scratch, "comparison"));

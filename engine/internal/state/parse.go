@@ -18,6 +18,9 @@ import (
 
 // Text is a state file's bytes as UTF-8 with no byte order mark. Parse's diagnostics point into it.
 func Text(data []byte) []byte {
+	if bytes.HasPrefix(data, []byte("{")) {
+		return data
+	}
 	// None of these transformers fails: each copies or replaces what it cannot decode.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text

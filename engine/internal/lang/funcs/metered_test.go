@@ -16,11 +16,14 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
-// argument makes a value of a kind: s for a string, n for a number, and l, m or b for a list, a map or a list of bools. t is a list of strings.
+// argument makes a value of a kind: s for a string, n for a number, and l, m or b for a list, a map or a list of bools. t is a list of strings,
+// and p a range of addresses.
 func (m maker) argument(kind rune) cty.Value {
 	element := m.constraint(m.IntN(2))
 	ty := map[rune]cty.Type{'s': cty.String, 'n': cty.Number, 't': cty.List(cty.String), 'b': cty.List(cty.Bool), 'l': cty.List(element), 'm': cty.Map(element)}[kind]
 	switch {
+	case kind == 'p':
+		return cty.StringVal(pick(m, "10.0.0.0/8", "10.1.2.3/29", "10.0.0.0/31", "255.255.255.255/32", "0.0.0.0/0", "010.0.0.0/8", "fd00::/56", "a"))
 	case kind == 's' && m.IntN(2) == 0:
 		return cty.StringVal(pick(m, " Ab ", "a,b", "a", "é", "\u0301", "e", "\r\n", "%s-%d", "%03d%%", "%s", "%", "/a/", "^a", "(a)|b", "(?P<x>a)(b)", "a*", "("))
 	case kind == 'n' && m.IntN(2) == 0:
@@ -47,7 +50,8 @@ func TestQuickFormsAgreeWithTheFunctions(t *testing.T) {
 	for _, signature := range strings.Fields(`alltrue:b anytrue:b contains:ts contains:ln contains:ll index:ts index:ln index:lm element:ln length:l
 		length:m length:s lookup:ms lookup:mss lookup:msl compact:t concat:ll concat:tt distinct:t flatten:l keys:m merge:mm range:n slice:lnn sort:t sum:l
 		tolist:l values:m zipmap:tl setintersection:tt setsubtract:tt setunion:tt setproduct:lt toset:t coalesce:ss endswith:ss format:ss format:sn
-		format:ssn join:st lower:s replace:sss split:ss startswith:ss strcontains:ss tostring:s tostring:n trimprefix:ss trimspace:s trimsuffix:ss upper:s regexall:ss`) {
+		format:ssn join:st lower:s replace:sss split:ss startswith:ss strcontains:ss tostring:s tostring:n trimprefix:ss trimspace:s trimsuffix:ss upper:s regexall:ss
+		cidrhost:pn cidrsubnet:pnn`) {
 		name, kinds, _ := strings.Cut(signature, ":")
 		taken, operands := 0, make([]*quick.Operand, len(kinds))
 		for round := range rounds / 20 {

@@ -65,6 +65,13 @@ func (m *Meter) payForWalks(value cty.Value, walks int) error {
 	return cmp.Or(err, m.spend(walks*size.Steps()))
 }
 
+// generate charges for a value of which every part has just been made.
+func (m *Meter) generate(value cty.Value) error {
+	const stepsPerElement = 4
+	size, err := m.size(value)
+	return cmp.Or(err, m.spend(size.Elements*stepsPerElement))
+}
+
 // produce charges for a value that has just been made, without looking inside its elements.
 func (m *Meter) produce(value cty.Value) error {
 	switch value.Type() {

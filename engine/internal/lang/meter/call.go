@@ -162,7 +162,7 @@ func (c *call) byLibrary(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) 
 	case facts.Made:
 		err = p.produce(value)
 	case facts.Generated:
-		err = p.weigh(value)
+		err = p.generate(value)
 	case facts.Reused:
 	}
 	if p.fails(err, c.Range()) {

@@ -1,6 +1,7 @@
 package meter_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -61,5 +62,83 @@ func TestADiagnosticStillShowsWhatItsExpressionReads(t *testing.T) {
 	_, diags := meter.New(limits.Bounds{}).Value(parse(t, `max("x${secret}")`), scope)
 	if len(diags) != 1 || len(diags[0].Expression.Variables()) != 1 {
 		t.Errorf("got %v", diags)
+	}
+}
+
+func TestWhatDoesNotChangeIsEvaluatedOnce(t *testing.T) {
+	for _, test := range []struct {
+		source string
+		calls  int
+	}{
+		{`counted(shared)`, 1},
+		{`[counted(shared), instance]`, 1},
+		{`counted(instance)`, 3},
+		{`[for a in ten : counted(shared)]`, 1},
+		{`[for a in ten : [counted(instance), a]]`, 3},
+		{`[for a in ten : [for b in ten : counted(a)]]`, 10},
+		// The inner loop keeps its values from its second run on.
+		{`[for a in ten : [for b in ten : [a, counted(b)]]]`, 20},
+		{`[for a in ten : [for b in ten : counted([a, b])]]`, 100},
+		{`[for a in ten : [for a in [a] : counted(a)]]`, 10},
+		{`[for a in ten : uuid(shared)]`, 30},
+		{`[for a in ten : templatefile(shared)]`, 30},
+	} {
+		calls := 0
+		counted := function.New(&function.Spec{
+			Params: []function.Parameter{{Type: cty.DynamicPseudoType}}, Type: function.StaticReturnType(cty.Bool),
+			Impl: func([]cty.Value, cty.Type) (cty.Value, error) { calls++; return cty.True, nil },
+		})
+		ten, _ := stdlib.Range(cty.NumberIntVal(10))
+		block := &hcl.EvalContext{
+			Functions: map[string]function.Function{"counted": counted, "uuid": counted, "templatefile": counted},
+			Variables: map[string]cty.Value{"shared": cty.EmptyObjectVal, "ten": ten},
+		}
+		budget, expr := meter.New(limits.Bounds{}), parse(t, test.source)
+		budget.Begin(true)
+		for instance := range 3 {
+			context := block.NewChild()
+			context.Variables = map[string]cty.Value{"instance": cty.StringVal(strconv.Itoa(instance))}
+			if _, diags := budget.Value(expr, context); diags != nil {
+				t.Fatal(diags)
+			}
+		}
+		if calls != test.calls {
+			t.Errorf("%s made %d calls, want %d", test.source, calls, test.calls)
+		}
+	}
+}
+
+// Whichever declaration first needs a large set pays for sorting it, also if that one's result is taken from an earlier run.
+func TestARepeatedDeclarationLeavesTheSameBudget(t *testing.T) {
+	objects := make([]cty.Value, 2000)
+	for i := range objects {
+		objects[i] = cty.ObjectVal(map[string]cty.Value{"n": cty.StringVal(strconv.Itoa(i))})
+	}
+	context, expr := &hcl.EvalContext{Variables: map[string]cty.Value{"set": cty.SetVal(objects)}}, parse(t, `set[*].n`)
+	declare := func(budget *meter.Meter) meter.Usage {
+		budget.Begin(false)
+		before := budget.Usage()
+		if _, diags := budget.Value(expr, context); diags != nil {
+			t.Fatal(diags)
+		}
+		return budget.Usage().Since(before)
+	}
+	left := func(budget *meter.Meter) (steps int) {
+		for ; budget.Spend(100, hcl.Range{}) == nil; steps += 100 {
+		}
+		return steps
+	}
+	fresh, repeated, once := meter.New(limits.Bounds{}), meter.New(limits.Bounds{}), meter.New(limits.Bounds{})
+	first := declare(fresh)
+	declare(fresh)
+	repeated.Repeat(repeated.Usage(), first)
+	declare(repeated)
+	declare(once)
+	afterTwo, afterOne := left(fresh), left(once)
+	if got := left(repeated); got != afterTwo {
+		t.Errorf("%d steps are left, and %d from scratch", got, afterTwo)
+	}
+	if forFirst, forSecond := (limits.Bounds{}).Most(limits.Steps)-afterOne, afterOne-afterTwo; 10*forSecond > forFirst {
+		t.Errorf("the first declaration took %d steps, and the second %d", forFirst, forSecond)
 	}
 }

@@ -46,7 +46,7 @@ var functions = map[string]Function{
 	"strcontains": {2, 2, containsText}, "tostring": {1, 1, toString}, "trimprefix": {2, 2, trimPrefix},
 	"trimspace": {1, 1, trimSpace}, "trimsuffix": {2, 2, trimSuffix}, "upper": {1, 1, upper},
 
-	"regexall": {2, 2, findAll},
+	"cidrhost": {2, 2, cidrHost}, "cidrsubnet": {3, 3, cidrSubnet}, "regexall": {2, 2, findAll},
 }
 
 // Of returns the quick form of a function. If there is none, it declines every call.

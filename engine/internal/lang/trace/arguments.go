@@ -123,7 +123,8 @@ func (s Site) ArgumentsOf(body *config.Bound) (all []Argument) {
 		if argument.Schema == nil {
 			return cty.DynamicVal
 		}
-		return cty.UnknownVal(argument.Schema.ValueType())
+		// The object is not used. With unknowns, the blocks of a set would all be compared with each other.
+		return cty.NullVal(argument.Schema.ValueType())
 	})
 	return all
 }

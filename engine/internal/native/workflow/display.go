@@ -70,7 +70,7 @@ func (d *display) file(title string, file *planfile.File, warnings hcl.Diagnosti
 	case diags.HasErrors():
 		return diags
 	case d.JSON:
-		return printJSON(file.JSON())
+		return printJSONPieces(file.JSONPieces())
 	case file.Plan != nil:
 		return d.plan(warnings)
 	case d.Summary || d.Explain != "":
@@ -169,13 +169,24 @@ func (standardOutput) Write(text []byte) (int, error) {
 }
 
 func printJSON(document []byte, err error) hcl.Diagnostics {
+	return printJSONPieces([][]byte{document}, err)
+}
+
+func printJSONPieces(pieces [][]byte, err error) hcl.Diagnostics {
 	if err != nil {
 		return failure("The JSON cannot be made", err)
 	}
-	if _, err = (standardOutput{}).Write(document); err != nil {
-		return printed(err)
+	const bytesPerWrite = 1 << 16
+	var pending []byte
+	for _, piece := range pieces {
+		if pending = append(pending, piece...); len(pending) >= bytesPerWrite {
+			if _, err := (standardOutput{}).Write(pending); err != nil {
+				return printed(err)
+			}
+			pending = pending[:0]
+		}
 	}
-	return Print("\n")
+	return Print(string(pending) + "\n")
 }
 
 func printed(err error) hcl.Diagnostics { return failure("The output cannot be printed", err) }

@@ -130,7 +130,10 @@ func (d *decoder) objects(field *format.Field, raw cty.Value) (cty.Value, bool) 
 		if !member.Type().IsObjectType() {
 			return cty.NilVal, false
 		}
-		members[i] = cty.ObjectVal(d.attributes(field.Block, member))
+		// A set keeps the type of its members to itself.
+		if members[i] = cty.ObjectVal(d.attributes(field.Block, member)); field.Nesting == schema.NestingSet {
+			members[i] = values.Sharing(field.Block.Schema().Type(), members[i])
+		}
 	}
 	return field.Collect(members, labels), !field.IsSingle() || len(members) <= 1
 }

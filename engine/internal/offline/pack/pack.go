@@ -102,18 +102,31 @@ func (p *Pack) unloaded(types []provider.TypeName) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return p.loaded[name] != nil })
 }
 
-// preload unpacks the built-in shards of some types on every core. One that fails is reported when it is used.
+// preload unpacks and decodes the built-in files of some types on every core. One that fails is reported when it is used.
 func (p *Pack) preload(types []provider.TypeName) {
 	if p.files == nil {
 		return
 	}
 	var loading sync.WaitGroup
-	for _, name := range p.unloaded(types) {
+	start := func(load func()) {
 		loading.Go(func() {
-			// A panic comes again where the shard is used, and is reported there.
+			// A panic comes again where the file is used, and is reported there.
 			defer func() { _ = recover() }()
-			if content, err := fs.ReadFile(p.files, name); err == nil {
-				_ = p.add(name, content)
+			load()
+		})
+	}
+	if p.borrowed != nil && slices.ContainsFunc(types, func(name provider.TypeName) bool { return name.Mode == addrs.Managed }) {
+		start(func() { _, _ = p.borrowed.read() })
+	}
+	for _, name := range p.unloaded(types) {
+		start(func() {
+			if content, err := fs.ReadFile(p.files, name); err != nil || p.add(name, content) != nil {
+				return
+			}
+			for _, ty := range types {
+				if key := format.Key(ty); p.fileOf(key) == name {
+					_, _ = p.lookUp(key)
+				}
 			}
 		})
 	}
@@ -174,28 +187,37 @@ func (p *Pack) config() (*format.Type, error) { return p.lookUp(configKey) }
 
 // lookUp decodes a type, once. It is nil with no error if the provider has no such type.
 func (p *Pack) lookUp(key string) (*format.Type, error) {
+	decoded, encoded, err := p.entry(key)
+	if encoded == nil {
+		return decoded, err
+	}
+	if decoded, err = format.DecodeType(p.bounds, encoded); err != nil {
+		return nil, fmt.Errorf("its entry for this type is damaged: %w", err)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	// Another goroutine may have decoded it meanwhile, and all must have the same one.
+	if p.decoded[key] == nil {
+		p.decoded[key] = decoded
+	}
+	return p.decoded[key], nil
+}
+
+// entry returns a type if it has been decoded, and otherwise its text.
+func (p *Pack) entry(key string) (*format.Type, json.RawMessage, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.decoded[key] != nil {
-		return p.decoded[key], nil
+		return p.decoded[key], nil, nil
 	}
 	file, err := p.file(p.fileOf(key))
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case key == configKey:
+		return nil, file.Config, nil
 	}
-	var encoded json.RawMessage
-	if encoded = file.Types[key]; key == configKey {
-		encoded = file.Config
-	}
-	if encoded == nil {
-		return nil, nil
-	}
-	decoded, err := format.DecodeType(p.bounds, encoded)
-	if err != nil {
-		return nil, fmt.Errorf("its entry for this type is damaged: %w", err)
-	}
-	p.decoded[key] = decoded
-	return decoded, nil
+	return nil, file.Types[key], nil
 }
 
 // names lists the types of one mode. The head has been loaded by the time that any is looked up.

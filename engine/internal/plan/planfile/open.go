@@ -134,17 +134,24 @@ func refusal(name string, kind Kind, data []byte) hcl.Diagnostics {
 
 // JSON returns what `show -json` prints, with no final newline. A file that is such JSON is passed on whole.
 func (f *File) JSON() ([]byte, error) {
+	pieces, err := f.JSONPieces()
+	return bytes.Join(pieces, nil), err
+}
+
+// JSONPieces is JSON in pieces, which need not be joined to be printed.
+func (f *File) JSONPieces() ([][]byte, error) {
 	switch {
 	case f.text != nil:
-		return bytes.TrimSpace(f.text), nil
+		return [][]byte{bytes.TrimSpace(f.text)}, nil
 	case f.Kind == BinaryPlan:
 		// The JSON describes a configuration by its syntax, and only if all of it can be loaded.
 		described := *f.Plan
 		described.Config, described.Evaluation = tfplan.Config(f.data, f.Plan), nil
-		return planjson.Write(&described, f.Warnings...)
+		return planjson.WritePieces(&described, f.Warnings...)
 	case f.Plan != nil:
-		return planjson.Write(f.Plan, f.Warnings...)
+		return planjson.WritePieces(f.Plan, f.Warnings...)
 	default:
-		return planjson.WriteState(f.State)
+		text, err := planjson.WriteState(f.State)
+		return [][]byte{text}, err
 	}
 }

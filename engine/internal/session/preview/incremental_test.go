@@ -183,6 +183,10 @@ func TestAnEditReachesAllThatItBearsOn(t *testing.T) {
 			"main.tf": "data \"acme_a\" \"a\" {}\n" + reading(`data.acme_a.a.id`), "planlens.tfmock.hcl": `mock_data "acme_a" { defaults = { id = "«a|b»" } }`,
 		},
 		"a module's folder": {"main.tf": `module "m" { source = "./«a|b»" }`, "a/main.tf": reading(`path.module`), "b/main.tf": reading(`path.module`)},
+		"a file that two calls of a module read in each instance": {
+			"main.tf":   "module \"a\" {\nsource = \"./m\"\ncount = 2\n}\nmodule \"b\" {\nsource = \"./m\"\ncount = 2\n}",
+			"m/main.tf": reading(`jsondecode(file("${path.root}/f"))`), "f": "«1|2»",
+		},
 		"a module's argument": {
 			"main.tf": "module \"m\" {\nsource = \"./m\"\n«v = 2|»\n}", "m/main.tf": "variable \"v\" { default = 1 }\n" + reading(`var.v`),
 		},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,6 +33,7 @@ func spreadOf(value cty.Value) *spread { return new(spreader).spread(value) }
 type spreader struct {
 	texts    [3]bytes.Buffer
 	encoders [3]jsontext.Encoder
+	flags    map[string][]byte
 }
 
 func (s *spreader) spread(value cty.Value) *spread {
@@ -41,9 +43,22 @@ func (s *spreader) spread(value cty.Value) *spread {
 	}
 	out := &spread{}
 	out.add(value, fields{&s.encoders[0], &s.encoders[1], &s.encoders[2]})
-	text := func(i int) []byte { return bytes.Clone(bytes.TrimSpace(s.texts[i].Bytes())) }
-	out.known, out.unknown, out.sensitive = text(0), text(1), text(2)
+	text := func(i int) []byte { return bytes.TrimSpace(s.texts[i].Bytes()) }
+	out.known, out.unknown, out.sensitive = bytes.Clone(text(0)), s.shared(text(1)), s.shared(text(2))
 	return out
+}
+
+// shared returns the one copy of a text of flags, which the instances of a block mostly have in common.
+func (s *spreader) shared(text []byte) []byte {
+	if s.flags == nil {
+		s.flags = map[string][]byte{}
+	}
+	kept, ok := s.flags[string(text)]
+	if !ok {
+		kept = slices.Clip(bytes.Clone(text))
+		s.flags[string(text)] = kept
+	}
+	return kept
 }
 
 // fields are where a part of a value is written. Those that leave the part out are nil.

@@ -27,6 +27,12 @@ import (
 // Write returns a plan's JSON on one line. It holds secrets in the clear, flagged as sensitive.
 // The warnings are written as they are, so they must be masked already.
 func Write(p *plan.Plan, warnings ...*hcl.Diagnostic) ([]byte, error) {
+	pieces, err := WritePieces(p, warnings...)
+	return bytes.Join(pieces, nil), err
+}
+
+// WritePieces is Write for a caller that passes the text on, and so need not hold it twice. Each piece ends at the end of a character.
+func WritePieces(p *plan.Plan, warnings ...*hcl.Diagnostic) ([][]byte, error) {
 	w, described := newWriter(), newWriter()
 	w.hiddenHoles = p.HiddenHoles
 	configuration := sync.OnceValue(func() []byte { return described.configuration(p) })
@@ -62,8 +68,8 @@ func Write(p *plan.Plan, warnings ...*hcl.Diagnostic) ([]byte, error) {
 		document.PriorState = w.state(prior, document.TerraformVersion)
 	}
 	document.Configuration = w.verbatim(configuration())
-	text, err := w.encode(document)
-	return text, cmp.Or(w.err, described.err, err)
+	pieces, err := w.encode(document)
+	return pieces, cmp.Or(w.err, described.err, err)
 }
 
 // encode writes a document on one line, and leaves <, > and & in its values as they are.
@@ -88,8 +94,8 @@ func (w *writer) verbatim(text []byte) json.RawMessage {
 	return append(strconv.AppendInt([]byte(placeholder), int64(len(w.texts)-1), 10), '"')
 }
 
-// encode writes a document, with each verbatim text in its place.
-func (w *writer) encode(document any) ([]byte, error) {
+// encode writes a document in pieces, with each verbatim text in its place.
+func (w *writer) encode(document any) ([][]byte, error) {
 	outline, err := encode(document)
 	var pieces [][]byte
 	for isMore := true; isMore; {
@@ -101,7 +107,7 @@ func (w *writer) encode(document any) ([]byte, error) {
 			pieces = append(pieces, w.texts[position])
 		}
 	}
-	return bytes.Join(pieces, nil), err
+	return pieces, err
 }
 
 // escaped writes a part of a document in which <, > and & are escaped, as they are in OpenTofu's.

@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"bytes"
 	"cmp"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
@@ -11,8 +12,8 @@ import (
 // WriteState returns what `show -json` prints for a state. It holds secrets in the clear.
 func WriteState(s *state.State) ([]byte, error) {
 	w := newWriter()
-	text, err := w.encode(w.state(s, s.WriterVersion))
-	return text, cmp.Or(w.err, err)
+	pieces, err := w.encode(w.state(s, s.WriterVersion))
+	return bytes.Join(pieces, nil), cmp.Or(w.err, err)
 }
 
 func (w *writer) state(s *state.State, terraformVersion string) *stateDocument {
