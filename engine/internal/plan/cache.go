@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/files"
@@ -87,8 +88,9 @@ func (m *managedPlanning) remember(outcome *eval.Outcome, stored *state.Object) 
 	switch {
 	case m.Comparison != nil && m.Comparison.IsApplied():
 		// The later revision gets the comparison's own memo.
+		m.change.isUnmarked = new(atomic.Bool)
 	case m.cache != nil && len(m.diags) == 0 && m.isSelfContained(m.instance):
-		outcome.Memo, m.change.isUnmarked = &memo{stored, m.prior, m.change, outcome.Memo}, !m.change.HasMarks()
+		outcome.Memo, m.change.isUnmarked = &memo{stored, m.prior, m.change, outcome.Memo}, new(atomic.Bool)
 	default:
 		outcome.Memo = nil
 	}

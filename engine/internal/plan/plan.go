@@ -4,6 +4,7 @@ package plan
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -205,13 +206,20 @@ type Change struct {
 	// CreateBeforeDestroy is the effective setting, whether configured, inherited from a dependent or stored in the state.
 	CreateBeforeDestroy bool
 
-	// isUnmarked lets HasMarks skip its search, for a cached change that is reused after each edit.
-	isUnmarked bool
+	// isUnmarked lets HasMarks search only once, for a change that is kept across edits. Its copies share it, and any other change has none.
+	isUnmarked *atomic.Bool
 }
 
 // HasMarks reports whether anything in Before or After may be marked.
 func (c *Change) HasMarks() bool {
-	return !c.isUnmarked && (c.Unread != nil || values.ContainsMarked(c.Before) || values.ContainsMarked(c.After))
+	if c.isUnmarked != nil && c.isUnmarked.Load() {
+		return false
+	}
+	hasMarks := c.Unread != nil || values.ContainsMarked(c.Before) || values.ContainsMarked(c.After)
+	if c.isUnmarked != nil {
+		c.isUnmarked.Store(!hasMarks)
+	}
+	return hasMarks
 }
 
 // OutputChange is what happens to one output of the root module. Delete means that it is pruned.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/syntax"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 )
@@ -17,7 +18,7 @@ import (
 // and into the files that its functions may read, of which there are none if isUnedited.
 func (n *Node) keepsItsTerms(now, earlier results, isAsWritten, isUnedited bool) bool {
 	isKnown := func() bool {
-		return !slices.ContainsFunc(now.values, func(each result) bool { return each.value.Type() != cty.NilType && !each.value.IsWhollyKnown() })
+		return !slices.ContainsFunc(now.values, func(each result) bool { return each.value.Type() != cty.NilType && !values.IsWhollyKnown(each.value) })
 	}
 	switch n.symbol.kind {
 	case resourceSymbol:
@@ -41,7 +42,7 @@ func (r *resourceResult) keepsItsTerms(earlier *resourceResult, isUnedited bool)
 	case r.expansion.doubt.IsSet():
 		return isUnedited
 	case r.block.Addr.Resource.Mode == addrs.Managed:
-	case !r.block.Type.Open && r.value.IsWhollyKnown():
+	case !r.block.Type.Open && values.IsWhollyKnown(r.value):
 		return true
 	case !isUnedited:
 		return false
@@ -53,7 +54,7 @@ func (r *resourceResult) keepsItsTerms(earlier *resourceResult, isUnedited bool)
 
 func (e *expansion) isKnown() bool {
 	for _, value := range e.values {
-		if !value.IsWhollyKnown() {
+		if !values.IsWhollyKnown(value) {
 			return false
 		}
 	}

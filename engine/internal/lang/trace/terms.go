@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 )
@@ -54,7 +55,7 @@ var unfinished = NewTerm(Leaf, "a cycle")
 func (t *Terms) Of(s Site) *Term {
 	found := t.known[s.Key()]
 	switch {
-	case found == nil && s.Value().IsWhollyKnown():
+	case found == nil && values.IsWhollyKnown(s.Value()):
 		return cached(&t.known, s.Key(), func() *entry { return &entry{s, KnownTerm(s.Value()).at(s), noCycle} }).term
 	case found == nil && t.building == nil:
 		return t.finish(s)

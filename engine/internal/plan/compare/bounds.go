@@ -64,7 +64,7 @@ func (r *revision) bound(value versions, pending map[string]*trace.Term) bounds 
 
 func (r *revision) boundUnmarked(value versions, pending map[string]*trace.Term) bounds {
 	old, now := value.old, value.now
-	isSame := now.IsWhollyKnown() && (now.RawEquals(old) || (now.IsNull() && old.IsNull()))
+	isSame := values.IsWhollyKnown(now) && (now.RawEquals(old) || (now.IsNull() && old.IsNull()))
 	if isSame && len(pending) == 0 {
 		return bounds{most: now, least: now}
 	}
@@ -97,7 +97,7 @@ func (r *revision) boundUnmarked(value versions, pending map[string]*trace.Term)
 	case isDifferent && mayBeNew:
 		return bounds{most: unknown, least: now, isCertain: true, isDoubtful: true}
 	case isDifferent:
-		return bounds{most: now, least: withNulls(now), isCertain: true, isDoubtful: !now.IsWhollyKnown()}
+		return bounds{most: now, least: withNulls(now), isCertain: true, isDoubtful: !values.IsWhollyKnown(now)}
 	case isSame && !mayBeNew:
 		return bounds{most: now, least: now}
 	case !r.holdsStandIn(plainNow) && !isZero(plainNow):
@@ -129,7 +129,7 @@ func (r *revision) boundItems(value versions, keys []addrs.Key, keysDiffer bool,
 
 // orElse keeps the values whole where nothing in them was replaced, since collecting items loses their type.
 func (b bounds) orElse(value versions) bounds {
-	if !b.isDoubtful && b.most.IsWhollyKnown() {
+	if !b.isDoubtful && values.IsWhollyKnown(b.most) {
 		b.most, b.least, b.isCertain = value.now, value.now, !value.now.RawEquals(value.old)
 	} else if !b.isCertain {
 		b.least = withNulls(value.old)

@@ -233,16 +233,16 @@ func (c *comparison) withoutStandIns(ctx context.Context, instance *eval.Instanc
 	}
 	seen, _ := values.UnmarkDeep(before.seen)
 	config, _ := values.UnmarkDeep(found.config)
-	attributes := planned.AsValueMap()
+	attributes := values.Attributes(planned)
 	for name, value := range attributes {
 		switch written := member(config, name); {
 		case seen.Type().HasAttribute(name) && (change.Action == plan.NoOp || value.RawEquals(member(before.filled, name))) && !value.IsNull():
 			attributes[name] = seen.GetAttr(name)
-		case !written.IsWhollyKnown() && change.Type.Schema.Attributes[name] != nil:
+		case !values.IsWhollyKnown(written) && change.Type.Schema.Attributes[name] != nil:
 			attributes[name] = written
-		case !written.IsNull() && written.IsWhollyKnown() && !value.IsKnown():
+		case !written.IsNull() && values.IsWhollyKnown(written) && !value.IsKnown():
 			attributes[name] = written
-		case !written.IsWhollyKnown() || (value.IsKnown() && c.holdsStandIn(value)) || (value.IsNull() && !member(seen, name).IsKnown()):
+		case !values.IsWhollyKnown(written) || (value.IsKnown() && c.holdsStandIn(value)) || (value.IsNull() && !member(seen, name).IsKnown()):
 			attributes[name] = cty.UnknownVal(member(seen, name).Type())
 		}
 	}
@@ -279,7 +279,7 @@ func (c *comparison) firstCause(upstream, instance *eval.Instance, triggers []ad
 func (r *revision) withStandIns(planned, spelt, before cty.Value) cty.Value {
 	plain, marked := planned.Unmark()
 	inner, innerMarks := spelt.Unmark()
-	if planned.IsWhollyKnown() || inner.IsNull() {
+	if values.IsWhollyKnown(planned) || inner.IsNull() {
 		return planned
 	}
 	keys, ok := trace.KeysOf(plain)

@@ -69,7 +69,7 @@ func (f filler) unknownsIn(at trace.Argument) unknowns {
 
 // value fills the value of an argument, or of a part of one, which is to be converted to the wanted type.
 func (f filler) value(at trace.Argument, value cty.Value, want cty.Type) cty.Value {
-	if value.IsWhollyKnown() {
+	if values.IsWhollyKnown(value) {
 		return value
 	}
 	plain, marked := value.Unmark()
@@ -160,7 +160,7 @@ func typeOfMember(ty cty.Type, key addrs.Key) cty.Type {
 
 // spellConfig fills an instance's arguments, given their value, and returns the unknowns in each.
 func (r *revision) spellConfig(instance *eval.Instance, config cty.Value) (cty.Value, map[string]unknowns) {
-	if config.IsWhollyKnown() {
+	if values.IsWhollyKnown(config) {
 		return config, nil
 	}
 	filler := r.filler()

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -47,14 +48,14 @@ func (r *revision) leaf(read trace.Attribute) *trace.Term {
 	}
 	value, exists := trace.Follow(planned.after, read.Path)
 	// An open type has only what is written. Its provider decides the rest.
-	isKept := planned.change == nil || (value.IsWhollyKnown() && (!value.IsNull() || !planned.change.Type.Open))
+	isKept := planned.change == nil || (values.IsWhollyKnown(value) && (!value.IsNull() || !planned.change.Type.Open))
 	if !isKept {
 		value, exists = trace.Follow(planned.before, read.Path)
 	}
 	term := trace.NewTerm(trace.Leaf, planned.identity+trace.FormatKeys(read.Path))
 	if read.Instance.Addr.Resource.Mode != addrs.Managed {
 		term = r.terms.Question(read)
-	} else if exists && !value.IsNull() && value.IsWhollyKnown() {
+	} else if exists && !value.IsNull() && values.IsWhollyKnown(value) {
 		term = trace.NewTerm(trace.Leaf, term.Name, trace.KnownTerm(value))
 	}
 	if isKept {

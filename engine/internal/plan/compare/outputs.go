@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
@@ -13,7 +14,7 @@ import (
 func (c *comparison) settleOutputs(made *plan.Plan) {
 	memos := map[string]outputMemo{}
 	for _, output := range made.Outputs {
-		if output.Action != plan.Update || (output.After.IsWhollyKnown() && len(c.base.outputs[output.Name].terms) == 0) {
+		if output.Action != plan.Update || (values.IsWhollyKnown(output.After) && len(c.base.outputs[output.Name].terms) == 0) {
 			continue
 		}
 		version, earlier := made.Evaluation.OutputVersion(output.Name), c.base.later.outputs[output.Name]

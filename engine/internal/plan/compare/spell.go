@@ -223,7 +223,7 @@ func (r *revision) rendered(read trace.Attribute) (text string, spelt standIn, o
 		return "", spelt, false
 	}
 	config, _ := marks.Split(r.filler().config(instance), marks.Sensitive)
-	if !config.IsWhollyKnown() {
+	if !values.IsWhollyKnown(config) {
 		return "", spelt, false
 	}
 	reading, diags := instance.Provider.Read(context.Background(), instance.Block.Type, provider.ReadRequest{Config: config, Stored: cty.NullVal(config.Type())})

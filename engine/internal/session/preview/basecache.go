@@ -4,8 +4,10 @@ import (
 	"context"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/planlens/planlens/engine/internal/base/files"
+	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
 
@@ -58,6 +60,9 @@ func (s *simulatedBase) serves(request plan.Request, providers *Providers) bool 
 }
 
 func (s *simulatedBase) hasModulesOf(request plan.Request) bool {
+	if !slices.ContainsFunc(slices.Collect(s.base.Config().All()), func(tree *config.Tree) bool { return tree.Parent != nil && !tree.IsLocal() }) {
+		return true
+	}
 	request.Variables.Unknown = s.unknown
 	root, diags := plan.Load(request)
 	if diags.HasErrors() {

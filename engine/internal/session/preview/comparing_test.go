@@ -1,6 +1,7 @@
 package preview_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -8,7 +9,10 @@ import (
 	"testing"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/files/memfs"
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/lang/config"
+	"github.com/planlens/planlens/engine/internal/lang/modules"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/session/preview"
 	generator "github.com/planlens/planlens/scripts/differential/scenario"
@@ -165,6 +169,33 @@ func TestAnEditReachesAllThatIsTracedThroughIt(t *testing.T) {
 				t.Errorf("the comparison gives %s", describe(result))
 			}
 		})
+	}
+}
+
+// shelf is a modules.Finder with one version of every module, or with none if it has no files.
+type shelf struct{ files sources }
+
+func (s *shelf) Find(limits.Bounds, modules.Request) (*modules.Package, error) {
+	if s.files == nil {
+		return nil, errors.New("it is not on the shelf")
+	}
+	return &modules.Package{Files: memfs.New(s.files), Version: "1.0.0"}, nil
+}
+
+func TestABaseIsKeptWhileItsRemoteModulesAre(t *testing.T) {
+	calling := func(input string) sources {
+		return sources{"main.tf": fmt.Appendf(nil, "module \"m\" {\nsource = \"acme/m/any\"\nv = %q\n}", input)}
+	}
+	e, remote := newComparer(t, calling("a")), &shelf{}
+	e.adjust = func(request *preview.Request) { request.Modules = remote }
+	for i, text := range []string{"", `resource "terraform_data" "a" { input = var.v }`, `resource "terraform_data" "b" { input = var.v }`} {
+		if text != "" {
+			remote.files = sources{"main.tf": []byte("variable \"v\" {}\n" + text)}
+		}
+		e.check(calling("b"))
+		if e.check(calling("c")); len(e.basePlans) != i+1 {
+			t.Fatalf("%d versions of the module took %d plans of the base", i+1, len(e.basePlans))
+		}
 	}
 }
 

@@ -170,7 +170,10 @@ func TestAnEditReachesAllThatItBearsOn(t *testing.T) {
 	const reader = `resource "terraform_data" "reader" { input = %s }` + "\n"
 	reading := func(expression string) string { return fmt.Sprintf(reader, expression) }
 	cases := map[string]map[string]string{
-		"a template":     {"main.tf": reading(`templatefile("t", {})`), "t": "«a|b»"},
+		"a template": {"main.tf": reading(`templatefile("t", {})`), "t": "«a|b»"},
+		"a file that two calls of a module read": {
+			"main.tf": `module "a" { source = "./m" }` + "\n" + `module "b" { source = "./m" }`, "m/main.tf": reading(`[for i in [1, 2] : yamldecode(file("f"))]`), "f": "«a|b»",
+		},
 		"a missing file": {"main.tf": reading(`[fileexists("b"), try(file("b"), "")]`), "«a|b»": "text"},
 		"a listing":      {"main.tf": reading(`fileset(".", "*.txt")`), "«a|b».txt": ""},
 		"the clock":      {"main.tf": reading(`templatefile("t", {})`), "t": "${plantimestamp()}"},
