@@ -96,12 +96,9 @@ const generators = {
 };
 
 async function expectFirstPage(page) {
-  await expect(page.locator("plan-lens .entry")).toContainText(
-    /aws_sqs_queue.jobs will be created.*predicted.*jobs-2/,
-    {
-      timeout: 120_000,
-    },
-  );
+  const entry = page.locator("plan-lens .entry", { hasText: "aws_sqs_queue.jobs" });
+  // A dev server compiles on the first request.
+  await expect(entry).toContainText(/will be created.*predicted.*jobs-2/, { timeout: 120_000 });
 }
 
 async function expectSecondPage(page) {
