@@ -1,5 +1,6 @@
 // Puts an embed's code blocks, its sources and its attributes together, and refuses what would plan something else than it seems to.
-import type { Caller } from "../client/connection.ts";
+import type { Caller, Files } from "../client/connection.ts";
+import { withEditsLinked } from "../project/links.ts";
 import { folderOf, join } from "../project/paths.ts";
 import { isConfiguration, type Project, withFile, withSettings } from "../project/project.ts";
 import { type Planned, planWhole } from "../project/whole.ts";
@@ -14,6 +15,10 @@ export interface Example {
 
 const stateName = "terraform.tfstate";
 const encode = (text: string) => new TextEncoder().encode(text);
+
+/** A file that is replaced changes at each of its symbolic links too. */
+export const filesWith = ({ files, links }: Project, replaced: Files): Files =>
+  withEditsLinked(files, new Map([...files, ...replaced]), links);
 
 function entriesOf(attribute: string, json: string, sample: string, isValid = (_: unknown) => true) {
   let object: unknown;
@@ -65,7 +70,7 @@ export function exampleOf(inputs: Inputs, sources: Sources, { root, kinds, inspe
   const { before, vars, modules } = inputs.options;
   const { settings } = sources.project;
   const own = ownFiles(inputs.files, sources, root);
-  const files = new Map([...sources.project.files, ...own]);
+  const files = filesWith(sources.project, own);
   const base = before ? baseOf(before, root, [...files.keys()]) : settings.base;
   const hasOwnState = own.has(join(root, stateName));
   if (base && hasOwnState) {

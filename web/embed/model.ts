@@ -4,7 +4,7 @@ import type { Diagnostic } from "../client/model.ts";
 import type { Planned } from "../project/whole.ts";
 import { type PlanSource, sourceOfWhole } from "../view/source.ts";
 import { mirrorIn } from "./caller.ts";
-import { type Example, exampleOf, planExample } from "./example.ts";
+import { type Example, exampleOf, filesWith, planExample } from "./example.ts";
 import { type Inputs, InvalidEmbed, inputsOf } from "./inputs.ts";
 import type { Places } from "./places.ts";
 import { fetchPrepared, type Prepared, preparedName } from "./prepared.ts";
@@ -76,7 +76,11 @@ export class Model {
   }
 
   write(path: string, bytes: Uint8Array): void {
-    this.edits.value = new Map(this.edits.value).set(path, bytes);
+    const project = this.example.value?.project;
+    if (!project) return;
+    const files = filesWith(project, new Map([[path, bytes]]));
+    const changed = [...files].filter(([other, content]) => content !== project.files.get(other));
+    this.edits.value = new Map([...this.edits.value, ...changed]);
     void this.#plan();
   }
 

@@ -19,9 +19,9 @@ export const digestOf = (bytes?: Uint8Array) => (bytes ? bytesToHex(sha256(bytes
 /** A shared link has no name, since its host is to learn nothing of its files. */
 export function preparedName({ files, options }: Inputs, { project, hasRoot, state }: Sources): string | undefined {
   if (isSharedFragment(files.src)) return undefined;
-  const { name, settings, inspected } = project;
+  const { name, settings, inspected, links } = project;
   const contents = [...project.files].map(([path, bytes]) => [path, digestOf(bytes)]);
-  const fetched = [name, settings, inspected, hasRoot, contents, digestOf(state)];
+  const fetched = [name, settings, inspected, links, hasRoot, contents, digestOf(state)];
   const all = JSON.stringify([ENGINE_VERSION, files.blocks, files.listed, options, fetched]);
   return `${digestOf(utf8ToBytes(all)).slice(0, 32)}.json`;
 }

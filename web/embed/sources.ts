@@ -1,9 +1,11 @@
 // Fetches what an embed's src and state name, and has the engine tell what is among it.
-import type { Caller, Files } from "../client/connection.ts";
+import type { Caller } from "../client/connection.ts";
 import type { Fetch } from "../client/mirror.ts";
 import type { FileKind } from "../client/model.ts";
-import { filesOfFragment, isSharedFragment, isZip, manifestName, readManifest, unzip } from "../project/archive.ts";
-import { limiter, unwrap } from "../project/intake.ts";
+import { filesOfFragment, isSharedFragment, isZip, manifestName, readManifest } from "../project/archive.ts";
+import type { Folder } from "../project/base.ts";
+import { unpack, unwrapped } from "../project/folders.ts";
+import { limiter } from "../project/intake.ts";
 import { join } from "../project/paths.ts";
 import {
   firstRootOf,
@@ -45,19 +47,19 @@ function listedIn(bytes: Uint8Array, url: URL): { files: string[]; root?: string
   }
 }
 
-function ofZip(wrapped: Files): Sources {
-  const { folder = "example", files } = unwrap(wrapped);
+function ofZip(wrapped: Omit<Folder, "name">): Sources {
+  const { name, files, links } = unwrapped({ ...wrapped, name: "example" });
   const manifest = files.get(manifestName);
-  const project = newProject(folder, files, manifest && readManifest(manifest));
+  const project = newProject(name, files, manifest ? readManifest(manifest) : { links });
   return { project: withoutFiles(project, (path) => path === manifestName), hasRoot: manifest !== undefined };
 }
 
 async function ofSrc(src: string, page: Page): Promise<Sources> {
   if (!src) return { project: newProject("example", new Map()), hasRoot: true };
-  if (isSharedFragment(src)) return ofZip(filesOfFragment(src));
+  if (isSharedFragment(src)) return ofZip({ files: filesOfFragment(src) });
   const url = new URL(src, page.url);
   const bytes = await get(url, page);
-  if (isZip(bytes)) return ofZip(unzip(bytes, src));
+  if (isZip(bytes)) return ofZip(unpack(src, bytes));
 
   const { files: paths, root } = listedIn(bytes, url);
   const count = limiter(src);

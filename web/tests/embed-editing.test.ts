@@ -1,5 +1,6 @@
 // Typing in an embed.
 import { expect } from "@playwright/test";
+import { strToU8, zipSync } from "fflate";
 import { embedOf, holdBack, replaceText, test } from "./embedding.ts";
 import { zipOf } from "./mirrors.ts";
 
@@ -62,4 +63,20 @@ test("during a slow edit the old plan is marked, and the playground gets the new
   release();
   await expect(embed.locator(".entry")).toContainText("aws_sqs_queue.fresh");
   await expect(embed.locator(".stale")).toHaveCount(0);
+});
+
+test("an edit reaches the other paths of a file that a zip links to", async ({ host }) => {
+  const embed = await host('<plan-lens editable src="a.zip"></plan-lens>', {
+    "a.zip": zipSync({
+      "main.tf": strToU8('output "o" { value = "${file("a.txt")} ${file("b.txt")}" }'),
+      "a.txt": strToU8("old"),
+      "b.txt": [strToU8("a.txt"), { os: 3, attrs: 0o120777 << 16 }],
+    }),
+  });
+  await embed.getByRole("button", { name: "Edit" }).click();
+  for (const name of ["a.txt", "b.txt"]) {
+    await embed.getByRole("tab", { name }).click();
+    await replaceText(embed, name);
+    await expect(embed.locator(".entry")).toContainText(`"${name} ${name}"`);
+  }
 });
