@@ -10,7 +10,7 @@ export function Waiting() {
   if (download.value === undefined) return <>Planning…</>;
   return (
     <label class="download">
-      Loading the engine… <progress value={download.value} />
+      <progress value={download.value} /> Loading the engine…
     </label>
   );
 }

@@ -53,4 +53,4 @@ export async function holdBack(page, pattern) {
 }
 
 export const runaway =
-  'output "slow" { value = [for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : sha256(c)])])] }';
+  'output "slow" { value = [for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : sha256("${a} ${b} ${c}")])])] }';
