@@ -20,6 +20,7 @@ test("a view that plan JSON is not enough for says why", async ({ app }) => {
   await app.visit();
   await app.drop([join(testdata, "causes/plan.json")]);
   await expect(app.headline).toContainText("13 to add");
+  await expect(app.headline).toContainText("13 to add");
   await app.plan.getByLabel("Group by").selectOption("cause");
   await expect(app.plan).toContainText("Plan JSON does not hold the expressions");
   await app.plan.getByRole("tab", { name: "Templates" }).click();
@@ -32,6 +33,7 @@ test("a view that plan JSON is not enough for says why", async ({ app }) => {
 test("a binary plan that is named tfplan in a zip opens, with its causes", async ({ app }) => {
   await app.visit();
   await app.pickFiles({ "artifact.zip": zipSync({ tfplan: readFileSync(join(testdata, "causes/plan.tfplan")) }) });
+  await expect(app.headline).toContainText("13 to add");
   await app.plan.getByLabel("Group by").selectOption("cause");
   await expect(app.plan).toContainText("1 edit replaces 2 resources");
   await expect(app.plan).toContainText("main.tf:1");
