@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/cores"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/limits"
@@ -143,7 +145,7 @@ func (l *loader) module(dir string) (*Module, error) {
 			files = append(files, file)
 		}
 	}
-	parseAll(files)
+	cores.Each(context.Background(), files, (*parsedFile).parse)
 	for _, file := range files {
 		l.add(file.diags)
 	}

@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -116,26 +115,6 @@ func (f *parsedFile) parse() {
 		f.body, f.diags = parseSource(f.bounds, f.name, f.source, &kept)
 		f.pieces.Store(&kept)
 	})
-}
-
-// parseAll parses the files in parallel, one on each core. In a browser that is one at a time.
-func parseAll(files []*parsedFile) {
-	waiting := make(chan *parsedFile, len(files))
-	for _, file := range files {
-		waiting <- file
-	}
-	close(waiting)
-	work := func() {
-		for file := range waiting {
-			file.parse()
-		}
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
 }
 
 func (f *parsedFile) topBlocks() ([]*topBlock, hcl.Diagnostics) {

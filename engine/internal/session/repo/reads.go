@@ -36,9 +36,8 @@ var (
 	readingProviders = []string{"archive", "local", "template"}
 	// fileCall finds a call of a file function, or of one that renders another template.
 	fileCall = regexp.MustCompile(`(file|template)\w*\s*\(`)
-	// parentFolder and fromPlace find the ways to name a folder further up, and staysInFolder the uses that name no file there.
+	// parentFolder and namesPlace find the ways to name a folder further up, and staysInFolder the uses that name no file there.
 	parentFolder  = regexp.MustCompile(`(^|[^.\w])\.\.($|[^.\w])`)
-	fromPlace     = regexp.MustCompile(`abspath|dirname|pathexpand|path\.cwd`)
 	staysInFolder = regexp.MustCompile(`basename\((abspath\(path\.\w+\)|path\.cwd)\)|(?m:^\s*source\s*=\s*"(\.\./)+[\w/-]*"\s*$)`)
 )
 
@@ -160,7 +159,7 @@ func (r *Revision) leadsOut(place string) bool {
 			}
 			// A link to a folder cannot be read as a file.
 			content, err := r.folder(".").ReadFile(name)
-			if err != nil || (bytes.Contains(content, []byte("..")) || fromPlace.Match(content)) && leavesFolder(content) {
+			if err != nil || (bytes.Contains(content, []byte("..")) || namesPlace(content)) && leavesFolder(content) {
 				return true
 			}
 		}
@@ -169,9 +168,14 @@ func (r *Revision) leadsOut(place string) bool {
 	})
 }
 
+// namesPlace uses no regular expression, which takes long over a root's large data files.
+func namesPlace(content []byte) bool {
+	return slices.ContainsFunc([]string{"abspath", "dirname", "pathexpand", "path.cwd"}, func(word string) bool { return bytes.Contains(content, []byte(word)) })
+}
+
 func leavesFolder(content []byte) bool {
 	content = staysInFolder.ReplaceAll(content, nil)
-	return parentFolder.Match(content) || fromPlace.Match(content)
+	return parentFolder.Match(content) || namesPlace(content)
 }
 
 // templatesReadFiles reports whether any file with an ending would read another, if it were rendered.

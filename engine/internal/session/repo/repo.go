@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/base/cores"
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/lang/config"
@@ -136,7 +136,7 @@ func (s *Scanner) Scan(ctx context.Context, tree Tree) *Revision {
 		}
 	}
 	r.folders = slices.Sorted(maps.Keys(folders))
-	Each(ctx, r.folders, func(dir string) { r.Outline(dir) })
+	cores.Each(ctx, r.folders, func(dir string) { r.Outline(dir) })
 	r.readSettings(slices.Concat(r.folders, units))
 	r.findUnits(units)
 	r.readProjects()
@@ -156,28 +156,6 @@ func (r *Revision) folder(dir string) *files.Folder {
 func (r *Revision) has(name string) bool {
 	info, err := fs.Stat(r.Files, name)
 	return err == nil && !info.IsDir()
-}
-
-// Each works on the items side by side, one on each core, and takes no further item once ctx has ended.
-func Each[Item any](ctx context.Context, items []Item, work func(Item)) {
-	waiting := make(chan Item, len(items))
-	for _, item := range items {
-		waiting <- item
-	}
-	close(waiting)
-	drain := func() {
-		for item := range waiting {
-			if ctx.Err() == nil {
-				work(item)
-			}
-		}
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		others.Go(drain)
-	}
-	drain()
-	others.Wait()
 }
 
 // memo works out the value for each key once. The zero value is ready, and it is safe for concurrent use.

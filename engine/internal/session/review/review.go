@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planlens/planlens/engine/internal/base/cores"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/order"
@@ -186,7 +187,7 @@ func (r *reviewer) planAll(ctx context.Context, entries []Entry) {
 		roots, entries = append(roots, entries[:count]), entries[count:]
 	}
 	done := 0
-	repo.Each(ctx, roots, func(environments []Entry) {
+	cores.Each(ctx, roots, func(environments []Entry) {
 		previewer := r.Previewer.Sibling()
 		for i := range environments {
 			r.locked(func() {
