@@ -83,7 +83,7 @@ export class Playground {
   async timeEdits(input: Input, edits: Edit[], base?: string): Promise<number[]> {
     const page = await this.#context.newPage();
     await painted(page, () => page.goto(this.#url));
-    await open(page, input);
+    await open(page, input, base);
     if (base) await painted(page, () => page.getByLabel("Compare with").selectOption(base));
     const medians: number[] = [];
     for (const edit of edits) medians.push(await timeEdit(page, edit));
@@ -113,8 +113,11 @@ export class Playground {
   }
 }
 
-async function open(page: Page, { folder, root }: Input): Promise<void> {
-  const buffer = Buffer.from(zipSync(filesBelow(folder), { level: 0 }));
+async function open(page: Page, { folder, root }: Input, base?: string): Promise<void> {
+  // The page offers only the roots that it finds, and an example is none unless the settings say so.
+  const named = [root, base].map((path) => (path && path !== "." ? `root "${path}" {}\n` : "")).join("");
+  const files = { ...filesBelow(folder), ...(named && { "planlens.hcl": Buffer.from(named) }) };
+  const buffer = Buffer.from(zipSync(files, { level: 0 }));
   await page.getByRole("button", { name: "Open", exact: true }).click();
   const [chooser] = await Promise.all([
     page.waitForEvent("filechooser"),
