@@ -1,4 +1,5 @@
 // Measures a large set of blocks, and many objects of a large type, each planned against a state.
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { written } from "./inputs.ts";
 import { type Command, peakMemory, time, timeOnce } from "./processes.ts";
@@ -119,7 +120,8 @@ export async function measureInstances(planlens: string, tofuPlan: Command, scra
   const [small = "", large = ""] = [1000, 10_000].map((count) =>
     written(join(scratch, `${count}`), replacedInstances(count)),
   );
-  timeOnce(["tofu", "init"], small);
+  // A CLI configuration with dev_overrides supplies the provider, and init then fails.
+  if (spawnSync("tofu", ["validate"], { cwd: small }).status !== 0) timeOnce(["tofu", "init"], small);
   const theirs = timeOnce(tofuPlan, small);
   heading("AWS instances, all replaced", ["form", "tofu, 1,000", "native, 1,000: 20×", "10,000: under 500 MB"]);
   for (const [form, flag] of Object.entries({ JSON: "-json", text: "-no-color" })) {

@@ -120,7 +120,7 @@ func element(_ Account, args []*Operand) (cty.Value, bool) {
 func length(account Account, args []*Operand) (cty.Value, bool) {
 	collection := args[0]
 	if text, ok := values.String(collection.Value); ok {
-		return values.Int(len(text)), account.Pay(len(text)/BytesPerTick/BytesPerTick) && isPrintableASCII(text)
+		return values.Int(len(text)), account.Pay(len(text)/BytesPerTick) && isPrintableASCII(text)
 	}
 	if !collection.isPlain() || !collection.Value.CanIterateElements() {
 		return declined()

@@ -8,10 +8,7 @@ import (
 	"runtime/metrics"
 )
 
-const (
-	ballastSize = 320 << 20
-	usualGrowth = 40
-)
+const ballastSize = 320 << 20
 
 // Prepare returns a ballast, which the caller keeps alive. It is never touched and takes no memory, but the
 // collector counts it as live. So the heap may grow to 128 MiB and 1.4 times what is truly
@@ -23,7 +20,7 @@ func Prepare() (ballast []byte) {
 	debug.SetGCPercent(-1)
 	ballast = make([]byte, ballastSize)
 	useHugePages(384 << 20)
-	debug.SetGCPercent(usualGrowth)
+	debug.SetGCPercent(40)
 	afterEachCollection(limitGrowth)
 	return ballast
 }
@@ -35,12 +32,12 @@ func afterEachCollection(work func()) {
 	}, work)
 }
 
-// limitGrowth trades time for memory once the heap is large. Beyond 360 MiB it may grow to only 1.15 times what is truly live.
+// limitGrowth trades time for memory once the heap is large. The runtime then keeps all that it holds, free pages included, within
+// 400 MiB or 1.3 times what is truly live.
 func limitGrowth() {
-	const roomy = 360 << 20
+	const roomy = 400 << 20
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	live := max(0, int64(sample[0].Value.Uint64())-ballastSize)
-	room := max(roomy-live, live*15/100)
-	debug.SetGCPercent(int(min(usualGrowth, 100*room/(ballastSize+live))))
+	live := int64(sample[0].Value.Uint64()) - ballastSize //nolint:gosec // No heap is that large.
+	debug.SetMemoryLimit(ballastSize + max(roomy, live*13/10))
 }
