@@ -20,7 +20,6 @@ test("a view that plan JSON is not enough for says why", async ({ app }) => {
   await app.visit();
   await app.drop([join(testdata, "causes/plan.json")]);
   await expect(app.headline).toContainText("13 to add");
-  await expect(app.headline).toContainText("13 to add");
   await app.plan.getByLabel("Group by").selectOption("cause");
   await expect(app.plan).toContainText("Plan JSON does not hold the expressions");
   await app.plan.getByRole("tab", { name: "Templates" }).click();
