@@ -11,7 +11,7 @@ import (
 // owners maps each provider type that has shipped rules to the one whose folder holds their sources.
 var owners = map[string]string{
 	"aws": "aws", "azurerm": "azurerm", "google": "google", "google-beta": "google", "kubectl": "kubectl", "kubernetes": "kubernetes",
-	"restapi": "restapi", "tls": "tls",
+	"restapi": "restapi", "tls": "tls", "vault": "vault",
 }
 
 // File names the file beside the shipped packs that holds the rules for all releases of a provider type. It is "" if there are none.
