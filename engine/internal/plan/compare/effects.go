@@ -79,8 +79,13 @@ func (e *effects) follow(change *plan.Change) {
 			e.feeding.follow(e.plan, called.Parent, called.Call.Expr())
 		}
 	}
+	// All the expressions within nested blocks have the name of the outermost block, whose value may be large, so it is compared only once.
+	isChanged := map[string]bool{}
 	for _, use := range block.Body.Uses() {
-		if changesArgument(change, use.Name) {
+		if _, isCompared := isChanged[use.Name]; !isCompared {
+			isChanged[use.Name] = changesArgument(change, use.Name)
+		}
+		if isChanged[use.Name] {
 			e.feeding.follow(e.plan, tree, use.Expr, block.Config.ForEach)
 		}
 		if change.Doubts[use.Name].IsSet() && change.Uncertainty == plan.MayChange && change.Follows == nil && len(change.Differences) == 0 {
