@@ -64,6 +64,13 @@ func (b bounded) convertTo(args []cty.Value) (cty.Value, error) {
 // References returns expr.Variables without the type names in calls of convert, which only look like
 // references.
 func References(expr hcl.Expression) []hcl.Traversal {
+	// Most expressions are one of these, and need no walk.
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return nil
+	case *hclsyntax.ScopeTraversalExpr:
+		return []hcl.Traversal{expr.Traversal}
+	}
 	references := expr.Variables()
 	if !slices.ContainsFunc(references, isTypeName) {
 		return references

@@ -23,13 +23,15 @@ func (c configWriter) expressionOf(written hcl.Expression) *expression {
 	if written == nil {
 		return &expression{}
 	}
-	return newExpression(c.constantOf(written), funcs.References(written))
+	return c.newExpression(c.constantOf(written), funcs.References(written))
 }
 
-func newExpression(constant cty.Value, traversals []hcl.Traversal) *expression {
+func (c configWriter) newExpression(constant cty.Value, traversals []hcl.Traversal) *expression {
 	out := &expression{}
-	if value := spreadOf(constant); !value.hasUnknown && value.err == nil {
-		out.ConstantValue = value.known
+	if constant.IsKnown() {
+		if value := c.spreader.spread(constant); !value.hasUnknown && value.err == nil {
+			out.ConstantValue = value.known
+		}
 	}
 	for _, traversal := range traversals {
 		out.References = append(out.References, referencesIn(traversal)...)
@@ -70,6 +72,14 @@ func cannotBeConstant(written hcl.Expression) bool {
 		return isAmong(expr.Parts)
 	case *hclsyntax.ConditionalExpr:
 		return cannotBeConstant(expr.Condition)
+	case *hclsyntax.ForExpr:
+		return cannotBeConstant(expr.CollExpr)
+	case *hclsyntax.SplatExpr:
+		return cannotBeConstant(expr.Source)
+	case *hclsyntax.IndexExpr:
+		return cannotBeConstant(expr.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		return cannotBeConstant(expr.Source)
 	case *hclsyntax.ObjectConsExpr:
 		return slices.ContainsFunc(expr.Items, func(item hclsyntax.ObjectConsItem) bool { return cannotBeConstant(item.ValueExpr) })
 	}
@@ -125,7 +135,7 @@ func (c configWriter) boundOf(body *config.Bound) map[string]any {
 	for name, blocks := range staticBlocks(body) {
 		switch nested := blocks[0].Nested; {
 		case body.Schema.Attributes[name] != nil:
-			out[name] = newExpression(c.constantBlocks(blocks), traversalsIn(blocks))
+			out[name] = c.newExpression(c.constantBlocks(blocks), traversalsIn(blocks))
 		case nested.IsSingle():
 			out[name] = c.boundOf(blocks[0].Body)
 		case nested.Nesting == schema.NestingMap:
