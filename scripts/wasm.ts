@@ -2,23 +2,25 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { run, wasmTarget } from "./commands.ts";
 
-const engine = "github.com/planlens/planlens/engine/internal";
-
 /**
- * The packages in which a plan spends its time. Only these are compiled with inlining, since each inlined call
+ * The packages whose small functions a plan calls most. Only these are compiled with inlining, since each inlined call
  * adds to the tables of source positions, which compress badly.
  */
 const inlined = [
   ...["runtime", "internal/...", "sync/...", "math/...", "unicode/utf8", "strings", "bytes", "encoding/binary"],
   ...["crypto/internal/fips140/sha256", "crypto/internal/fips140deps/..."],
   ...["golang.org/x/text/unicode/norm", "github.com/go-json-experiment/..."],
-  ...["", "/set", "/ctystrings", "/convert", "/function"].map((path) => `github.com/zclconf/go-cty/cty${path}`),
-  ...["base/values", "base/marks", "base/addrs", "lang/meter", "lang/eval", "plan"].map((path) => `${engine}/${path}`),
+  ...["", "/set", "/ctystrings"].map((path) => `github.com/zclconf/go-cty/cty${path}`),
+  ...["values", "marks"].map((name) => `github.com/planlens/planlens/engine/internal/base/${name}`),
 ];
 
+/** Go otherwise adds code to each `make` and `append` that tries the stack first. The notes of Go 1.25 name this flag. */
+const slicesOnHeap = "-d=variablemakehash=qn";
+
 export function buildWasm(path: string): void {
-  const flags = ["-trimpath", "-ldflags=-s -w", "-gcflags=all=-l", ...inlined.map((pattern) => `-gcflags=${pattern}=`)];
-  run("go", ["build", ...flags, "-o", path, "./wasm"], wasmTarget);
+  const flags = [`all=-l ${slicesOnHeap}`, ...inlined.map((pattern) => `${pattern}=${slicesOnHeap}`)];
+  const compiling = flags.map((flag) => `-gcflags=${flag}`);
+  run("go", ["build", "-trimpath", "-ldflags=-s -w", ...compiling, "-o", path, "./wasm"], wasmTarget);
   writeFileSync(path, joinSegments(readFileSync(path)));
 }
 

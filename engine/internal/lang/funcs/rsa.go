@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"bytes"
-	"encoding/asn1"
 	"encoding/base64"
 	"encoding/pem"
 	"errors"
@@ -13,12 +12,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/crypto/cryptobyte"
+	"golang.org/x/crypto/cryptobyte/asn1"
 )
 
 // rsaKey is the start of a PKCS #1 private key. The three forms of key are read here because
 // crypto/x509 and x/crypto/ssh would bring package net and every curve into the wasm.
 type rsaKey struct {
-	Version int
 	N, E, D *big.Int
 }
 
@@ -74,24 +73,28 @@ func parseRSAKey(text string) (rsaKey, error) {
 	return rsaKey{}, fmt.Errorf("it must be an RSA private key, not %q", block.Type)
 }
 
-func parsePKCS1(der []byte) (rsaKey, error) {
-	var key rsaKey
-	if _, err := asn1.Unmarshal(der, &key); err != nil {
+func parsePKCS1(der cryptobyte.String) (rsaKey, error) {
+	key := rsaKey{new(big.Int), new(big.Int), new(big.Int)}
+	fields, ok := afterVersion(der)
+	if !ok || !fields.ReadASN1Integer(key.N) || !fields.ReadASN1Integer(key.E) || !fields.ReadASN1Integer(key.D) {
 		return key, errDamagedKey
 	}
 	return key, nil
 }
 
-func parsePKCS8(der []byte) (rsaKey, error) {
-	var envelope struct {
-		Version   int
-		Algorithm asn1.RawValue
-		Key       []byte
-	}
-	if _, err := asn1.Unmarshal(der, &envelope); err != nil {
+func parsePKCS8(der cryptobyte.String) (rsaKey, error) {
+	var key cryptobyte.String
+	fields, ok := afterVersion(der)
+	if !ok || !fields.SkipASN1(asn1.SEQUENCE) || !fields.ReadASN1(&key, asn1.OCTET_STRING) {
 		return rsaKey{}, errDamagedKey
 	}
-	return parsePKCS1(envelope.Key)
+	return parsePKCS1(key)
+}
+
+// afterVersion returns the fields of a sequence that follow its first, which in both forms of key is a version.
+func afterVersion(der cryptobyte.String) (fields cryptobyte.String, ok bool) {
+	ok = der.ReadASN1(&fields, asn1.SEQUENCE) && fields.SkipASN1(asn1.INTEGER)
+	return fields, ok
 }
 
 // parseOpenSSH follows OpenSSH's PROTOCOL.key.
