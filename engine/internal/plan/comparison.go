@@ -44,6 +44,8 @@ type Arguments struct {
 	Unchanged, MayBeUnchanged bool
 	// Removed has the arguments that the earlier revision set and that the type lacks, so that its provider cannot be asked about them.
 	Removed []cty.Path
+	// Stored is the unmarked object of an instance that is spared, if decoding the state is sure to give it again. It is otherwise cty.NilVal.
+	Stored cty.Value
 }
 
 // Written returns the object that represents an instance of an open type when two revisions are compared: its arguments, with null for those that a state

@@ -72,6 +72,8 @@ func (m *managedPlanning) findPrior(stored *state.Object, earlier *memo) {
 	switch ty := m.change.Type; {
 	case stored != nil && earlier != nil && earlier.change.Type.Schema == ty.Schema:
 		m.prior = earlier.prior
+	case stored != nil && m.arguments.Stored.Type() != cty.NilType:
+		m.prior = NewPrior(ty, provider.Object{Value: m.arguments.Stored}, stored.SensitivePaths)
 	case stored != nil:
 		m.prior, diags = m.planner.prior(m.ctx, stored, m.instance.Provider, ty)
 	case m.instance.Import != nil:

@@ -88,6 +88,8 @@ type Type struct {
 	// Open is set when real objects have attributes that Schema lacks. Values of an open type need
 	// not conform to Schema, and whatever an expression reads and they lack is unknown.
 	Open bool
+	// FittedFrom is set where Schema may be made anew for each block. It is comparable, and holds all that the type follows from beside Usage.Written.
+	FittedFrom any
 }
 
 // Marked marks an unmarked object as sensitive at the given paths, and where its schema says.

@@ -21,6 +21,11 @@ func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
 	if !plain.IsWhollyKnown() {
 		plain = cty.UnknownAsNull(plain)
 	}
+	return o.SetKnown(plain, sensitive, ty)
+}
+
+// SetKnown is SetValue for an unmarked value that is wholly known, with its sensitive paths, which it takes over.
+func (o *Object) SetKnown(plain cty.Value, sensitive []cty.Path, ty cty.Type) error {
 	attributes, err := ctyjson.Marshal(plain, ty)
 	if err != nil {
 		return fmt.Errorf("the value of %s cannot be stored: %w", o.Addr, err)

@@ -102,7 +102,7 @@ func (i *Instance) Doubts(config cty.Value) addrs.Doubts {
 	isKnown := map[string]bool{"": true}
 	for _, use := range i.Block.Node.uses {
 		if _, isWalked := isKnown[use.Name]; !isWalked {
-			isKnown[use.Name] = config.GetAttr(use.Name).IsWhollyKnown()
+			isKnown[use.Name] = values.IsWhollyKnown(config.GetAttr(use.Name))
 		}
 		if isKnown[use.Name] || doubts[use.Name].IsSet() {
 			continue

@@ -19,8 +19,8 @@ func (n *Node) hasTypeAsIn(earlier results) bool {
 		return false
 	}
 	was, is := earlier.resources[0].block.Type, n.resource.Type
-	// An inferred schema is rebuilt from the source on each run, so its pointer is not compared.
-	return was.Grade == is.Grade && (was.Schema == is.Schema || is.Grade == provider.Inferred)
+	// A schema that is inferred, or fitted to the block, is rebuilt from the source on each run, so its pointer is not compared.
+	return was.Grade == is.Grade && (was.Schema == is.Schema || is.Grade == provider.Inferred || (is.FittedFrom != nil && is.FittedFrom == was.FittedFrom))
 }
 
 // gaveTheSame reports whether two runs of a node look the same to every node that depends on it.

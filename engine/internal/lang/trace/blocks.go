@@ -85,18 +85,41 @@ func (t *Terms) Provider(instance *eval.Instance) *Term {
 	for module.Config.Path != wiring.Addr.Module && module.Caller.Module != nil {
 		module = module.Caller.Module
 	}
-	name := fmt.Sprint(wiring.Addr.Provider.Canonical(), instance.ProviderAddr.Key)
-	if wiring.Block == nil {
+	key := configuredProvider{wiring.Addr.Provider, wiring.Block, module, instance.ProviderAddr.Key}
+	term := t.configured[key]
+	if term == nil {
+		// While another term is built, this one may have parts that are not finished.
+		if term = t.settings(key); t.building == nil {
+			if t.configured == nil {
+				t.configured = map[configuredProvider]*Term{}
+			}
+			t.configured[key] = term
+		}
+	}
+	return term
+}
+
+// configuredProvider is one instance of a provider block, which is nil where it is implied.
+type configuredProvider struct {
+	addr   addrs.Provider
+	block  *config.Provider
+	module *eval.Module
+	key    addrs.Key
+}
+
+func (t *Terms) settings(of configuredProvider) *Term {
+	name := fmt.Sprint(of.addr.Canonical(), of.key)
+	if of.block == nil {
 		return NewTerm(Leaf, name)
 	}
-	body := cached(&t.providers, wiring.Block, func() *config.Bound {
+	body := cached(&t.providers, of.block, func() *config.Bound {
 		// The plan has bound this body to its true schema without error.
-		body, _ := wiring.Block.Body.Bind(wiring.Block.Body.Shape().Loose())
+		body, _ := of.block.Body.Bind(of.block.Body.Shape().Loose())
 		return body
 	})
 	if len(body.Uses()) == 0 {
 		return NewTerm(Leaf, name)
 	}
 	written := members{}
-	return NewTerm(Leaf, name, t.body(t.repeated(module, config.Repetition{ForEach: wiring.Block.ForEach}, written), body, written))
+	return NewTerm(Leaf, name, t.body(t.repeated(of.module, config.Repetition{ForEach: of.block.ForEach}, written), body, written))
 }

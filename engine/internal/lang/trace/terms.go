@@ -24,6 +24,8 @@ type Terms struct {
 	paths     map[string][]*Term
 	blocks    map[*eval.Resource]hcl.Expression
 	providers map[*config.Provider]*config.Bound
+	// configured has the finished terms of providers, which all their instances share.
+	configured map[configuredProvider]*Term
 	// building is set while a term is built.
 	building *attempt
 }

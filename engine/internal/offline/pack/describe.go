@@ -3,6 +3,7 @@ package pack
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -34,6 +35,13 @@ type description struct {
 	rules *rules.Set
 	// read lists the attributes that the configuration reads and the pack does not know.
 	read []string
+}
+
+// fittingBasis is a provider.Type's FittedFrom.
+type fittingBasis struct {
+	known *format.Type
+	fit   fit
+	read  string
 }
 
 // ConfigSchema returns the schema of the provider block. No argument is required, since the environment can supply them.
@@ -74,6 +82,7 @@ func (p *predicted) Describe(usage provider.Usage) (*provider.Type, hcl.Diagnost
 	return &provider.Type{
 		TypeName: usage.TypeName, Schema: fitted.Root.Schema(), Version: known.Version,
 		Grade: provider.Predicted, Origin: p.pack.String(), Open: fitted.read != nil,
+		FittedFrom: fittingBasis{known, p.fit, strings.Join(fitted.read, " ")},
 	}, f.diags
 }
 

@@ -57,6 +57,8 @@ type applied struct {
 	unknowns      map[string]unknowns
 	// seen is the object as expressions see it, and filled as it is stored.
 	seen, filled cty.Value
+	// hasNullBlocks is set if filled may have null for nested blocks, which decoding takes for none.
+	hasNullBlocks bool
 }
 
 // Simulate works out what the revision in the request would have left. The base is nil on errors. It takes over the request's cache, which must be
@@ -139,7 +141,7 @@ func (*recording) Stays(*eval.Result, addrs.Target) bool { return true }
 
 // Settle implements plan.Comparison.
 func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, given plan.Arguments) plan.Arguments {
-	made := r.apply(instance, given.Config)
+	made := r.apply(instance, given)
 	r.instances[instance.Addr.String()], given.Doubts = made, doubtsOf(instance, given.Doubts, made.unknowns)
 	if instance.Addr.Resource.Mode == addrs.Data {
 		r.readings[instance] = &readingMemo{doubts: given.Doubts}
@@ -147,9 +149,19 @@ func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, gi
 	return given
 }
 
-func (r *revision) apply(instance *eval.Instance, config cty.Value) *applied {
-	spelt, met := r.spellConfig(instance, config)
-	return &applied{provider: r.terms.Provider(instance), config: config, spelt: spelt, unknowns: met}
+func (r *revision) apply(instance *eval.Instance, given plan.Arguments) *applied {
+	spelt, met := r.spellConfig(instance, given)
+	return &applied{provider: r.terms.Provider(instance), config: given.Config, spelt: spelt, unknowns: met}
+}
+
+// known returns the arguments with their stand-ins, and null for each unknown that has none.
+func (a *applied) known() cty.Value {
+	for _, met := range a.unknowns {
+		if len(met.unspelt) > 0 {
+			return withNulls(a.spelt)
+		}
+	}
+	return a.spelt
 }
 
 // doubtsOf returns a doubt for each argument whose unknowns a real state would have settled.
@@ -170,7 +182,7 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 	}
 	ty, addr, identity := change.Type, instance.Addr, instance.Addr.String()
 	made := r.instances[identity]
-	filled := r.fill(ctx, instance, made, change.After)
+	sensitive := r.fill(ctx, instance, made, change.After)
 	r.objects[instance] = object{identity: identity, after: made.filled}
 	outcome := eval.Outcome{Value: made.seen, Identity: identity, Memo: made}
 
@@ -182,7 +194,7 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 	if ty.Open {
 		storedAs = made.filled.Type()
 	}
-	if err := stored.SetValue(filled, storedAs); err != nil {
+	if err := stored.SetKnown(made.filled, sensitive, storedAs); err != nil {
 		return outcome, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
 	}
 	r.state.Put(stored)
@@ -196,23 +208,23 @@ func withOutput(object, config cty.Value) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
-// fill works out the object that an apply would make of a planned one, and returns it with its marks.
-func (r *revision) fill(ctx context.Context, instance *eval.Instance, made *applied, planned cty.Value) cty.Value {
+// fill works out the object that an apply would make of a planned one, and returns its sensitive paths.
+func (r *revision) fill(ctx context.Context, instance *eval.Instance, made *applied, planned cty.Value) []cty.Path {
 	ty, addr := instance.Block.Type, instance.Addr
 	made.seen, made.filled = planned, planned
 	if ty.Open {
 		// With no schema, code is compared with code, so the object holds just what is written.
-		made.filled = plan.Written(ty, withNulls(made.spelt))
+		made.filled = plan.Written(ty, made.known())
 	} else if len(made.unknowns) > 0 {
 		// If the provider rejects a stand-in, its plan for the original arguments is filled instead.
-		if proposal, diags := plan.Propose(ctx, instance, withNulls(made.spelt), plan.NoPrior(ty)); !diags.HasErrors() {
+		if proposal, diags := plan.Propose(ctx, instance, made.known(), plan.NoPrior(ty)); !diags.HasErrors() {
 			made.filled = proposal.After
 		}
 	}
 	if addr.Resource.Type == "terraform_data" {
-		made.seen, made.filled = withOutput(made.seen, made.config), withOutput(made.filled, withNulls(made.spelt))
+		made.seen, made.filled = withOutput(made.seen, made.config), withOutput(made.filled, made.known())
 	}
 	filled, sensitive := marks.Split(made.filled, marks.Sensitive)
-	made.filled = r.computed(addr, filled)
-	return marks.Apply(made.filled, marks.Sensitive, sensitive)
+	made.filled, made.hasNullBlocks = r.computed(addr, filled)
+	return sensitive
 }

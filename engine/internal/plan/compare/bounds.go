@@ -37,7 +37,7 @@ func (v versions) at(key addrs.Key) versions {
 // boundsOf compares an argument or an output, given the unknowns that each revision has in it.
 func (r *revision) boundsOf(value versions, old, now unknowns) bounds {
 	areAlike := maps.Equal(old.unspelt, now.unspelt)
-	if areAlike {
+	if areAlike && len(now.unspelt) > 0 {
 		value.old, value.now = withNulls(value.old), withNulls(value.now)
 	}
 	found := r.bound(value, now.pending)
@@ -64,7 +64,7 @@ func (r *revision) bound(value versions, pending map[string]*trace.Term) bounds 
 
 func (r *revision) boundUnmarked(value versions, pending map[string]*trace.Term) bounds {
 	old, now := value.old, value.now
-	isSame := values.IsWhollyKnown(now) && (now.RawEquals(old) || (now.IsNull() && old.IsNull()))
+	isSame := ((now.IsNull() && old.IsNull()) || now.RawEquals(old)) && values.IsWhollyKnown(now)
 	if isSame && len(pending) == 0 {
 		return bounds{most: now, least: now}
 	}

@@ -91,7 +91,7 @@ func (c *comparison) Settle(instance *eval.Instance, earlier addrs.ResourceInsta
 
 // settle compares an instance's arguments with those that it had before, which is nil for a new one.
 func (r *revision) settle(instance *eval.Instance, earlier addrs.ResourceInstance, before *applied, given plan.Arguments) (plan.Arguments, *settlement) {
-	spelt, met := r.spellConfig(instance, given.Config)
+	spelt, met := r.spellConfig(instance, given)
 	found := &settlement{config: given.Config, spelt: spelt, isEdited: true, isTraced: met != nil}
 	if before == nil || earlier.Resource.Type != instance.Addr.Resource.Type {
 		return plan.Arguments{Config: given.Config, Doubts: doubtsOf(instance, given.Doubts, met)}, found
@@ -204,7 +204,7 @@ func (s *settlement) explain(isSecret trace.IsSecret, value versions, old, now u
 // Observe implements plan.Comparison.
 func (c *comparison) Observe(ctx context.Context, instance *eval.Instance, change *plan.Change) (outcome eval.Outcome, diags hcl.Diagnostics) {
 	earlier, found := cmp.Or(change.MovedFrom, &change.Addr).String(), c.settled[instance]
-	planned, _ := marks.Split(change.After, marks.Sensitive)
+	planned, sensitive := marks.Split(change.After, marks.Sensitive)
 	observed, before := object{identity: earlier, after: planned, change: change}, c.base.instances[earlier]
 	if change.Uncertainty == plan.MayChange && (!found.isEdited || change.Action == plan.Read) {
 		change.Follows = c.firstCause(found.upstream, instance, change.Triggers)
@@ -217,36 +217,38 @@ func (c *comparison) Observe(ctx context.Context, instance *eval.Instance, chang
 			change.Spelt, change.Differences = c.withStandIns(change.After, found.spelt, before.filled), found.differences
 			change.Before = c.withoutComputed(change, earlier)
 		}
-		outcome.Value, diags = c.withoutStandIns(ctx, instance, change, before)
+		if change.Type.Open && change.Action != plan.NoOp {
+			var proposal plan.Proposal
+			proposal, diags = plan.Propose(ctx, instance, found.config, plan.NoPrior(change.Type))
+			outcome.Value = proposal.After
+		} else {
+			outcome.Value = marks.Apply(c.withoutStandIns(planned, found.config, change, before), marks.Sensitive, sensitive)
+		}
 	}
 	c.objects[instance], outcome.Memo = observed, &changeMemo{observed, c.takeJournal(), found.isTraced}
 	return outcome, diags
 }
 
-// withoutStandIns returns an object that both revisions have, as expressions see it after its change.
-func (c *comparison) withoutStandIns(ctx context.Context, instance *eval.Instance, change *plan.Change, before *applied) (cty.Value, hcl.Diagnostics) {
-	found := c.settled[instance]
-	planned, sensitive := marks.Split(change.After, marks.Sensitive)
-	if change.Type.Open && change.Action != plan.NoOp {
-		proposal, diags := plan.Propose(ctx, instance, found.config, plan.NoPrior(change.Type))
-		return proposal.After, diags
-	}
-	seen, _ := values.UnmarkDeep(before.seen)
-	config, _ := values.UnmarkDeep(found.config)
+// withoutStandIns returns an unmarked object that both revisions have, as expressions see it after its change.
+func (c *comparison) withoutStandIns(planned, config cty.Value, change *plan.Change, before *applied) cty.Value {
+	seen := before.seen
 	attributes := values.Attributes(planned)
 	for name, value := range attributes {
-		switch written := member(config, name); {
-		case seen.Type().HasAttribute(name) && (change.Action == plan.NoOp || value.RawEquals(member(before.filled, name))) && !value.IsNull():
-			attributes[name] = seen.GetAttr(name)
-		case !values.IsWhollyKnown(written) && change.Type.Schema.Attributes[name] != nil:
+		if !value.IsNull() && seen.Type().HasAttribute(name) && (change.Action == plan.NoOp || value.RawEquals(member(before.filled, name))) {
+			attributes[name], _ = values.UnmarkDeep(seen.GetAttr(name))
+			continue
+		}
+		written, _ := values.UnmarkDeep(member(config, name))
+		switch isKnown := values.IsWhollyKnown(written); {
+		case !isKnown && change.Type.Schema.Attributes[name] != nil:
 			attributes[name] = written
-		case !written.IsNull() && values.IsWhollyKnown(written) && !value.IsKnown():
+		case !written.IsNull() && isKnown && !value.IsKnown():
 			attributes[name] = written
-		case !values.IsWhollyKnown(written) || (value.IsKnown() && c.holdsStandIn(value)) || (value.IsNull() && !member(seen, name).IsKnown()):
+		case !isKnown || (value.IsKnown() && c.holdsStandIn(value)) || (value.IsNull() && !member(seen, name).IsKnown()):
 			attributes[name] = cty.UnknownVal(member(seen, name).Type())
 		}
 	}
-	return marks.Apply(cty.ObjectVal(attributes), marks.Sensitive, sensitive), nil
+	return cty.ObjectVal(attributes)
 }
 
 // withoutComputed returns the old object of a replacement without the stand-ins for what its provider had

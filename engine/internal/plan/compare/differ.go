@@ -82,12 +82,20 @@ func asItems(value cty.Value) []cty.Value {
 
 // lacksOne reports whether one of the wanted elements differs from all that a set has.
 func (r *revision) lacksOne(set, wanted []cty.Value, isUnordered bool) bool {
-	present := map[string]bool{}
-	for _, element := range set {
-		present[element.GoString()] = true
+	isPresent := func(sought cty.Value) bool {
+		return slices.ContainsFunc(set, func(element cty.Value) bool { return values.Identical(sought, element) })
+	}
+	// Writing out a block takes long, since each null in it has its whole type, so an index pays only for many.
+	const mostUnindexed = 32
+	if len(set) > mostUnindexed {
+		present := map[string]bool{}
+		for _, element := range set {
+			present[element.GoString()] = true
+		}
+		isPresent = func(sought cty.Value) bool { return present[sought.GoString()] }
 	}
 	return slices.ContainsFunc(wanted, func(sought cty.Value) bool {
-		return !present[sought.GoString()] && !slices.ContainsFunc(set, func(element cty.Value) bool { return !r.differ(sought, element, isUnordered) })
+		return !isPresent(sought) && !slices.ContainsFunc(set, func(element cty.Value) bool { return !r.differ(sought, element, isUnordered) })
 	})
 }
 

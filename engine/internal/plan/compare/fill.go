@@ -159,9 +159,10 @@ func typeOfMember(ty cty.Type, key addrs.Key) cty.Type {
 }
 
 // spellConfig fills an instance's arguments, given their value, and returns the unknowns in each.
-func (r *revision) spellConfig(instance *eval.Instance, config cty.Value) (cty.Value, map[string]unknowns) {
-	if values.IsWhollyKnown(config) {
-		return config, nil
+func (r *revision) spellConfig(instance *eval.Instance, given plan.Arguments) (cty.Value, map[string]unknowns) {
+	// Only what is unknown has a doubt.
+	if len(given.Doubts) == 0 && values.IsWhollyKnown(given.Config) {
+		return given.Config, nil
 	}
 	filler := r.filler()
 	return filler.config(instance), filler.met

@@ -5,6 +5,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/provider"
 )
 
 // The later revision is planned as an edit of the base revision, and then as an edit of its own last version. The evaluator's cache says what is
@@ -59,7 +60,12 @@ func (c *comparison) Spare(instance *eval.Instance) (plan.Arguments, bool) {
 	}
 	c.takeJournal()
 	c.settled[instance] = &settlement{config: before.config, spelt: before.spelt, isTraced: before.unknowns != nil}
-	return plan.Arguments{Config: before.config, Doubts: addrs.Doubts{}, Unchanged: true, MayBeUnchanged: true}, true
+	spared := plan.Arguments{Config: before.config, Doubts: addrs.Doubts{}, Unchanged: true, MayBeUnchanged: true}
+	// The state's JSON does not keep the types that a schema leaves open.
+	if ty := instance.Block.Type; ty.Grade == provider.Predicted && !ty.Open && !ty.Schema.HasDynamicTypes() && !before.hasNullBlocks {
+		spared.Stored = before.filled
+	}
+	return spared, true
 }
 
 // Repeat implements plan.Comparison.
@@ -81,7 +87,7 @@ func (c *comparison) settleReading(instance *eval.Instance, given plan.Arguments
 	if earlier := earlierMemo[readingMemo](instance); earlier != nil && instance.IsUnedited && c.replay(earlier.journal) {
 		c.readings[instance] = &readingMemo{earlier.doubts, earlier.journal}
 	} else {
-		_, met := c.spellConfig(instance, given.Config)
+		_, met := c.spellConfig(instance, given)
 		c.readings[instance] = &readingMemo{doubtsOf(instance, given.Doubts, met), c.takeJournal()}
 	}
 	c.settled[instance] = &settlement{isEdited: true}

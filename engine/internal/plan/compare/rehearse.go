@@ -3,6 +3,7 @@ package compare
 import (
 	"strings"
 
+	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -59,8 +60,8 @@ func (a *accounting) rehearsed(sides [2]*revision, before, after *eval.Instance)
 	if diags.HasErrors() {
 		return nil
 	}
-	earlier := sides[0].apply(before, oldConfig)
-	stored := sides[0].fill(a.ctx, before, earlier, proposal.After)
+	earlier := sides[0].apply(before, plan.Arguments{Config: oldConfig})
+	sensitive := sides[0].fill(a.ctx, before, earlier, proposal.After)
 	arguments, _ := sides[1].settle(after, before.Addr, earlier, plan.Arguments{Config: newConfig})
-	return plan.Rehearse(a.ctx, after, arguments, stored)
+	return plan.Rehearse(a.ctx, after, arguments, marks.Apply(earlier.filled, marks.Sensitive, sensitive))
 }

@@ -249,15 +249,17 @@ func (r *revision) rendered(read trace.Attribute) (text string, spelt standIn, o
 	return text, spelt, ok && !diags.HasErrors() && slices.Contains([]string{"json", "minified_json", "policy_data", "rendered"}, name)
 }
 
-// computed fills what a provider leaves unknown in an unmarked object.
-func (s *speller) computed(addr addrs.ResourceInstance, value cty.Value) cty.Value {
-	return values.FillUnknowns(value, func(path cty.Path, ty cty.Type) cty.Value {
+// computed fills what a provider leaves unknown in an unmarked object, and reports whether that includes nested blocks.
+func (s *speller) computed(addr addrs.ResourceInstance, value cty.Value) (filled cty.Value, hasNullBlocks bool) {
+	filled = values.FillUnknowns(value, func(path cty.Path, ty cty.Type) cty.Value {
 		if ty != cty.String && ty != cty.DynamicPseudoType {
+			hasNullBlocks = hasNullBlocks || ty.IsObjectType() || (ty.IsCollectionType() && ty.ElementType().IsObjectType())
 			return cty.NullVal(ty)
 		}
 		name := addr.String() + "." + addrs.FormatPath(path)
 		return cty.StringVal(s.hole(holeStart, name, name))
 	})
+	return filled, hasNullBlocks
 }
 
 // withNulls leaves out the unknowns that have no stand-in.

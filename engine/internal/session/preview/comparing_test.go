@@ -221,3 +221,29 @@ func TestAComparisonSparesWhatNoEditBearsOn(t *testing.T) {
 		t.Errorf("after an edit, %d changes were spared and the base was planned %d times, want 9 and 1", spared, len(e.basePlans))
 	}
 }
+
+// The schema of such a block is made anew for each plan.
+func TestABlockThatAPackIsFittedToIsSparedWhileItsTypeStays(t *testing.T) {
+	configuration := func(version, read string) sources {
+		return sources{"main.tf": fmt.Appendf(nil, `
+			terraform {
+				required_providers {
+					aws = { source = "hashicorp/aws", version = %q }
+				}
+			}
+			resource "aws_sqs_queue" "q" {
+				count = 2
+				not_in_any_pack = "a"
+			}
+			output "o" { value = aws_sqs_queue.q[0].%s }`, version, read)}
+	}
+	e := newComparer(t, configuration("~> 6.0", "id"))
+	if spared := e.check(configuration("~> 6.0", "arn")); spared != 2 {
+		t.Errorf("%d changes were taken from the base revision, want 2", spared)
+	}
+	for _, edited := range []sources{configuration("~> 6.0", "not_in_one_either"), configuration("~> 99.0", "id")} {
+		if spared := newComparer(t, e.base).check(edited); spared != 0 {
+			t.Errorf("%d changes of another type were taken from the base revision", spared)
+		}
+	}
+}

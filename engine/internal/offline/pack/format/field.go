@@ -153,7 +153,7 @@ func (f *Field) Collect(objects []cty.Value, labels []string) cty.Value {
 
 func (f *Field) nested() *schema.Nested {
 	nested := &schema.Nested{Block: f.Block.Schema(), Nesting: f.Nesting, MinItems: f.MinItems, MaxItems: f.MaxItems}
-	if f.Kind == KindBlock && f.Nesting == schema.NestingSet && nested.Block.Type().HasDynamicTypes() {
+	if f.Kind == KindBlock && f.Nesting == schema.NestingSet && nested.Block.HasDynamicTypes() {
 		// An argument that the pack lacks can give the objects different types, which a set cannot hold.
 		nested.Nesting = schema.NestingList
 	}
