@@ -112,7 +112,12 @@ func IsAlike(a, b document.Value) bool {
 	case !a.HasItems() && !b.HasItems():
 		return a.Text == b.Text
 	case a.HasNames() && b.HasNames():
-		return !slices.ContainsFunc(slices.Concat(a.Names, b.Names), func(name string) bool { return !IsAlike(a.Get(name), b.Get(name)) })
+		// A name that both have is compared once, or each level would double the work.
+		return !slices.ContainsFunc(a.Names, func(name string) bool { return !IsAlike(a.Get(name), b.Get(name)) }) &&
+			!slices.ContainsFunc(b.Names, func(name string) bool {
+				_, isShared := slices.BinarySearch(a.Names, name)
+				return !isShared && !IsAlike(a.Get(name), b.Get(name))
+			})
 	case a.Kind == document.Set || b.Kind == document.Set:
 		return document.Unordered(a).Equal(document.Unordered(b))
 	}
