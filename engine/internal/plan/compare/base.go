@@ -225,6 +225,6 @@ func (r *revision) fill(ctx context.Context, instance *eval.Instance, made *appl
 		made.seen, made.filled = withOutput(made.seen, made.config), withOutput(made.filled, made.known())
 	}
 	filled, sensitive := marks.Split(made.filled, marks.Sensitive)
-	made.filled, made.hasNullBlocks = r.computed(addr, filled)
+	made.filled, made.hasNullBlocks = r.computed(instance, filled)
 	return sensitive
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/provider"
@@ -249,14 +250,16 @@ func (r *revision) rendered(read trace.Attribute) (text string, spelt standIn, o
 	return text, spelt, ok && !diags.HasErrors() && slices.Contains([]string{"json", "minified_json", "policy_data", "rendered"}, name)
 }
 
-// computed fills what a provider leaves unknown in an unmarked object, and reports whether that includes nested blocks.
-func (s *speller) computed(addr addrs.ResourceInstance, value cty.Value) (filled cty.Value, hasNullBlocks bool) {
+// computed fills what a provider leaves unknown in an unmarked object, and reports whether that may include nested blocks.
+func (s *speller) computed(instance *eval.Instance, value cty.Value) (filled cty.Value, hasNullBlocks bool) {
 	filled = values.FillUnknowns(value, func(path cty.Path, ty cty.Type) cty.Value {
 		if ty != cty.String && ty != cty.DynamicPseudoType {
-			hasNullBlocks = hasNullBlocks || ty.IsObjectType() || (ty.IsCollectionType() && ty.ElementType().IsObjectType())
+			if ty.IsObjectType() || (ty.IsCollectionType() && ty.ElementType().IsObjectType()) {
+				hasNullBlocks = hasNullBlocks || instance.Block.Type.Schema.Attributes[addrs.FormatPath(path)] == nil
+			}
 			return cty.NullVal(ty)
 		}
-		name := addr.String() + "." + addrs.FormatPath(path)
+		name := instance.Addr.String() + "." + addrs.FormatPath(path)
 		return cty.StringVal(s.hole(holeStart, name, name))
 	})
 	return filled, hasNullBlocks
