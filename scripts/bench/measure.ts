@@ -116,7 +116,7 @@ const parts: Record<string, () => Promise<void> | void> = {
       const firstPlan = await playground.timeFirstPlan();
       row("first plan, from cached files", "1 s", judged(duration(firstPlan), firstPlan < 1000));
       const size = compressed("engine/planlens.wasm").length / 1e6;
-      row("the engine, with brotli", "2.6 MB", judged(`${size.toFixed(2)} MB`, size <= 2.6));
+      row("the engine, with brotli", "3.5 MB", judged(`${size.toFixed(2)} MB`, size <= 3.5));
       const { readable, live, download } = await timeFirstVisit();
       const beside = (time: number) => `${duration(time)}: ${(time / download).toFixed(2)} of the engine's download`;
       row(

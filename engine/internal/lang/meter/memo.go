@@ -95,9 +95,4 @@ type evaluated struct {
 	diags hcl.Diagnostics
 }
 
-func evaluate(expr hclsyntax.Expression, context *hcl.EvalContext) *evaluated {
-	value, diags := expr.Value(context)
-	return &evaluated{expr, value, diags}
-}
-
 func (e *evaluated) Value(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return e.value, e.diags }

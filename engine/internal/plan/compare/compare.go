@@ -48,7 +48,7 @@ func (b *Base) Plan(ctx context.Context, request plan.Request) (*plan.Plan, hcl.
 
 // PlanWithTerms is Plan for a root module whose outputs another reads.
 func (b *Base) PlanWithTerms(ctx context.Context, request plan.Request) (*plan.Plan, OutputTerms, hcl.Diagnostics) {
-	c := &comparison{revision: newRevision(b.speller.clone()), base: b, settled: map[*eval.Instance]*settlement{}}
+	c := &comparison{revision: newRevision(b.clone()), base: b, settled: map[*eval.Instance]*settlement{}}
 	c.speller.base, request.State, request.Comparison = b.speller, b.state, c
 	if b.later.plan == nil && b.cache != nil {
 		b.later.plan = b.cache.ForLater(request)
