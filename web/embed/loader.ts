@@ -103,7 +103,8 @@ function define(): void {
         const diagnostic = { severity: "error", summary: "planlens could not be loaded", detail: String(error) };
         const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
         retry.onclick = () => this.#start();
-        this.#frame.replaceChildren(`${diagnostic.summary}. `, retry);
+        // Firefox does not ask for a script again once it has failed.
+        this.#frame.replaceChildren(`${diagnostic.summary}. `, retry, " or reload the page.");
         this.dispatchEvent(new CustomEvent("error", { detail: { diagnostics: [diagnostic] } }));
       }
     }

@@ -17,7 +17,10 @@ async function open(): Promise<{ connection: Connection; platform: Platform }> {
   let isOver = false;
   try {
     show(0);
-    const { locate } = await import("bundled-assets");
+    const { locate } = await import("bundled-assets").catch(() => {
+      // Firefox does not ask for a script again once it has failed.
+      throw new Error("one of its scripts did not arrive. Try again, or reload the page");
+    });
     const platform = browserPlatform(locate, (share) => isOver || show(share));
     return { connection: await Connection.open(platform), platform };
   } catch (error) {

@@ -36,7 +36,7 @@ test("the engine's download shows its progress, also when it is compressed", asy
   await expect(embed.getByRole("progressbar")).toHaveCount(0);
 });
 
-test("each download that fails can be tried again", async ({ host, page, site }) => {
+test("each download that fails can be tried again", async ({ host, page, site, browserName }) => {
   const refused = ["embed-start", "a.zip", "assets.js", ".wasm", "browser-worker", ".bin"];
   site.refuses = (path) => refused.some((part) => path.includes(part));
   site.pages["a.zip"] = zipOf({ "main.tf": queue });
@@ -51,8 +51,12 @@ test("each download that fails can be tried again", async ({ host, page, site })
   ];
   for (const message of messages) {
     await expect(embed.locator(".frame").first()).toContainText(message);
-    refused.shift();
-    await page.getByRole("button", { name: "Try again" }).click();
+    if (/embed-start|assets/.test(refused.shift()) && browserName === "firefox") {
+      await expect(embed.locator(".frame").first()).toContainText("or reload the page");
+      await page.reload();
+    } else {
+      await page.getByRole("button", { name: "Try again" }).click();
+    }
   }
   await expect(embed.locator(".grade")).toContainText("predicted");
   await expect(page.getByRole("button", { name: "Try again" })).toHaveCount(0);

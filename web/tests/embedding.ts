@@ -12,7 +12,9 @@ export const test = base.extend({
     const docs = await serveSite();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+    // Firefox asks for the site's icon by itself.
+    const isBlocked = (text) => /Content.Security.Policy/.test(text) && !text.includes("favicon.ico");
+    page.on("console", (message) => isBlocked(message.text()) && faults.push(message.text()));
     const policy = fenced("text")
       .trim()
       .replaceAll("HOST", new URL(site.url).origin)

@@ -90,7 +90,7 @@ test("the HTML report opens from a file, asks for nothing and keeps markup as te
   await expect(page.getByRole("figure", { name: "Result" })).toContainText("login (sensitive value)");
   await page.getByRole("tab", { name: "Graph" }).click();
   await expect(page.locator(".box")).toHaveCount(1);
-  expect(events).toEqual([pathToFileURL(report).href]);
+  expect(events.filter((event) => event !== pathToFileURL(report).href)).toEqual([]);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await context.close();
 });

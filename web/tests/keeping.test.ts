@@ -66,9 +66,9 @@ test("work stored in format 1 opens", async ({ app }) => {
 test("a download opens again with its options", async ({ app }) => {
   await app.visit();
   await app.openExample("A plan applies once");
-  const [download] = await Promise.all([app.page.waitForEvent("download"), app.button("Download").click()]);
+  const { name, bytes } = await app.download();
   await app.openExample("A refactor with moved");
-  await app.pickFiles({ [download.suggestedFilename()]: readFileSync(await download.path()) });
+  await app.pickFiles({ [name]: bytes });
   await expect(app.tree.getByRole("heading")).toHaveText("applies-once");
   await expect(app.headline).toContainText("1 to add");
 });

@@ -5,6 +5,7 @@ import { createEngine } from "planlens";
 import { mirrorLicences } from "../../scripts/mirror.ts";
 import { mirrorOf, zipOf } from "./mirrors.ts";
 import { expect, test } from "./playground.ts";
+import { choose } from "./transfers.ts";
 
 const net = (version) => ({
   "main.tf": `module "queue" { source = "acme/queue/any" }
@@ -42,7 +43,7 @@ test.describe(() => {
 test("with no mirror, the page asks for a module's folder or zip, for that version alone", async ({ app }) => {
   const add = async (button, path) => {
     const [chooser] = await Promise.all([app.page.waitForEvent("filechooser"), app.button(button).click()]);
-    await chooser.setFiles(path);
+    await choose(chooser, path);
   };
   await app.visit();
   await app.pickFolder("shop", { "main.tf": call("1.0.0") });

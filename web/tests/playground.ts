@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { unzipSync } from "fflate";
-import { choose, drop } from "./bringing.ts";
 import { serveSite } from "./site.ts";
+import { choose, downloadBy, drop } from "./transfers.ts";
 
 export { expect };
 
@@ -86,6 +86,10 @@ export class Playground {
     return drop(this.page, paths);
   }
 
+  download(button = "Download") {
+    return downloadBy(this.button(button));
+  }
+
   openFile(name) {
     return this.tree.getByRole("button", { name }).click();
   }
@@ -145,7 +149,9 @@ export const test = base.extend({
 
   app: async ({ page, context, site }, use, testInfo) => {
     const faults = [];
-    context.on("weberror", (error) => faults.push(error.error().stack));
+    // Firefox reports a fetch that fails in the service worker, although the page handles it.
+    const isUncaught = ({ message }) => !message.includes("FetchEvent.respondWith");
+    context.on("weberror", (error) => isUncaught(error.error()) && faults.push(error.error().stack));
     context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
     context.on("request", (request) => {
       if (request.method() !== "GET" || !request.url().startsWith(site.url))

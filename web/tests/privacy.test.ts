@@ -1,5 +1,3 @@
-// Nothing private is shared or stored unasked, whatever it is called and however it came.
-import { readFileSync } from "node:fs";
 import { expect, stateWith, test, textOfLink, textOfZip } from "./playground.ts";
 
 const main = 'variable "password" { default = "" }\nresource "terraform_data" "a" { input = "new" }';
@@ -34,10 +32,7 @@ test("states, outputs, variables and keys are told by their content", async ({ a
   expect(secretsIn(textOfLink(await app.link(["Include keys and credentials"])))).toEqual(["key-by-content"]);
   expect(secretsIn(await app.stored())).toEqual(["key-by-content", "value-by-content", "value-by-name"]);
 
-  const downloaded = async (button) => {
-    const [download] = await Promise.all([page.waitForEvent("download"), app.button(button).click()]);
-    return secretsIn(textOfZip(readFileSync(await download.path())));
-  };
+  const downloaded = async (button) => secretsIn(textOfZip((await app.download(button)).bytes));
   expect(await downloaded("Download")).toHaveLength(8);
   await expect(app.notice).toContainText("The zip has what may be secret");
   await app.button("Share").click();

@@ -111,12 +111,7 @@ test("a dropped checkout is reviewed against a branch, and each root opens in th
   await page.setViewportSize({ width: 390, height: 844 });
   await expectAccessible(page);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), app.button("Download").click()]);
-  for (const text of [
-    textOfZip(readFileSync(await download.path())),
-    textOfLink(await app.link()),
-    await app.stored(),
-  ]) {
+  for (const text of [textOfZip((await app.download()).bytes), textOfLink(await app.link()), await app.stored()]) {
     expect(text).toContain("ttl = 300");
     expect(text).not.toMatch(/\.git\/|only-in-the-base|legacy/);
   }

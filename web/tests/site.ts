@@ -22,7 +22,9 @@ export async function serveSite(root = dist) {
     const [path, query] = request.url.replace(subPath, "").split("?");
     const isServed = request.method === "GET" && request.url.startsWith(subPath) && !site.refuses(path);
     const body = isServed && (site.pages[path] ?? (await read(path.replace(/(^|\/)$/, "$1index.html"))));
-    site.requests.push({ method: request.method, path, found: Boolean(body) && query === undefined });
+    // Firefox asks for a site's icon by itself.
+    if (request.url !== "/favicon.ico")
+      site.requests.push({ method: request.method, path, found: Boolean(body) && query === undefined });
     if (typeof body === "function") return body(response);
     response.writeHead(body ? 200 : 404, {
       "access-control-allow-origin": "*",

@@ -1,4 +1,4 @@
-// Hands files on disk to a page, as a user does with the file picker or by dropping them.
+// Moves files between the disk and a page, as a user does: with the file picker, by a drop or by a download.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 
@@ -46,4 +46,24 @@ export async function drop(page, paths) {
   const event = { x: 400, y: 300, data: { items: [], files: paths, dragOperationsMask: 1 } };
   for (const type of ["dragEnter", "dragOver", "drop"])
     await session.send("Input.dispatchDragEvent", { type, ...event });
+}
+
+/** Gives the name and content of what a button downloads. WebDriver does not report a blob's download, so outside Chromium the blob itself is read. */
+export async function downloadBy(button) {
+  const page = button.page();
+  if (isChromium(page)) {
+    const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+  const made = await page.evaluateHandle(() => {
+    const [{ promise, resolve }, create] = [Promise.withResolvers(), URL.createObjectURL];
+    URL.createObjectURL = (blob) => {
+      resolve(blob.bytes());
+      return create(blob);
+    };
+    return { promise };
+  });
+  await button.click();
+  const content = await made.evaluate(async ({ promise }) => (await promise).toBase64());
+  return { name: "download.zip", bytes: Buffer.from(content, "base64") };
 }
