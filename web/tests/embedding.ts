@@ -1,7 +1,6 @@
 // The fixture of the embed's tests: a page of another origin, under the policy that the manual states.
 import { readFileSync } from "node:fs";
-import { expect } from "@playwright/test";
-import { test as base } from "./playground.ts";
+import { test as base, expectNoFault } from "./playground.ts";
 import { serveSite } from "./site.ts";
 
 const manual = readFileSync(new URL("../../docs/embedding.md", import.meta.url), "utf8");
@@ -12,9 +11,7 @@ export const test = base.extend({
     const docs = await serveSite();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
-    // Firefox asks for the site's icon by itself.
-    const isBlocked = (text) => /Content.Security.Policy/.test(text) && !text.includes("favicon.ico");
-    page.on("console", (message) => isBlocked(message.text()) && faults.push(message.text()));
+    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
     const policy = fenced("text")
       .trim()
       .replaceAll("HOST", new URL(site.url).origin)
@@ -32,7 +29,7 @@ export const test = base.extend({
       return page.locator("plan-lens").first();
     });
     docs.close();
-    expect(faults).toEqual([]);
+    expectNoFault(faults);
   },
 });
 

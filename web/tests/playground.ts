@@ -139,6 +139,11 @@ export class Playground {
   }
 }
 
+/** Firefox also reports its own request for a site's icon, and a fetch that fails in the service worker although the page handles it. */
+export function expectNoFault(faults) {
+  expect(faults.filter((fault) => !/favicon\.ico|FetchEvent\.respondWith/.test(fault))).toEqual([]);
+}
+
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   site: async ({}, use) => {
@@ -149,16 +154,14 @@ export const test = base.extend({
 
   app: async ({ page, context, site }, use, testInfo) => {
     const faults = [];
-    // Firefox reports a fetch that fails in the service worker, although the page handles it.
-    const isUncaught = ({ message }) => !message.includes("FetchEvent.respondWith");
-    context.on("weberror", (error) => isUncaught(error.error()) && faults.push(error.error().stack));
+    context.on("weberror", (error) => faults.push(error.error().stack));
     context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
     context.on("request", (request) => {
       if (request.method() !== "GET" || !request.url().startsWith(site.url))
         faults.push(`${request.method()} ${request.url()}`);
     });
     await use(new Playground(page, site, testInfo.outputPath("files")));
-    expect(faults).toEqual([]);
+    expectNoFault(faults);
   },
 });
 
