@@ -120,7 +120,7 @@ test("a browser with no room says so until it has stored everything", { tag: "@c
   await expect(app.editor).toHaveText("# typed");
 });
 
-test("undo reverses its own action alone, also after a reload", async ({ app, page }) => {
+test("undo reverses its own action alone, also after a reload", async ({ app, page, browserName }) => {
   await app.visit();
   await app.pickFolder("shop", { "main.tf": resource("a"), "b.tf": resource("b"), "c.tf": resource("c") });
   await app.pickFiles({ "added.tf": resource("added") });
@@ -134,7 +134,13 @@ test("undo reverses its own action alone, also after a reload", async ({ app, pa
   await expect(app.notice).toContainText("Replaced main.tf");
   await typeAtEnd(app, "# edited");
   await app.openFile("b.tf");
-  await app.button("Delete").dblclick();
+  if (browserName === "chromium") {
+    await app.button("Delete").dblclick();
+  } else {
+    // Through WebDriver, both clicks of a double click count as the first.
+    await app.button("Delete").click();
+    await app.button("Delete").dispatchEvent("click", { detail: 2 });
+  }
   await expect(app.files).toHaveText(["c.tf", "main.tf"]);
   await app.openFile("c.tf");
   await app.button("Delete").click();
