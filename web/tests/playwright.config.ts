@@ -41,6 +41,6 @@ export default defineConfig({
         },
       },
     },
-    { name: "benchmarks", testMatch: "*.bench.ts" },
+    { name: "benchmarks", testMatch: "*.bench.ts", workers: 1 },
   ],
 });
