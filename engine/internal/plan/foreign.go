@@ -48,8 +48,7 @@ func UnknownAction(addr addrs.ResourceInstance, action string) Undecided {
 
 // SortAsRead sorts the changes, drift and outputs of a plan that was read from another tool's file.
 func (p *Plan) SortAsRead() {
-	byAddress := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed)) }
-	order.Sort(p.Changes, byAddress)
-	order.Sort(p.Drift, byAddress)
+	order.Sort(p.Changes, compareChanges)
+	order.Sort(p.Drift, compareChanges)
 	order.Sort(p.Outputs, func(a, b *OutputChange) int { return cmp.Compare(a.Name, b.Name) })
 }

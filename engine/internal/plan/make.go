@@ -118,9 +118,8 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 }
 
 func (p *planner) sort() {
-	byObject := func(a, b *Change) int { return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed)) }
-	order.Sort(p.plan.Changes, byObject)
-	order.Sort(p.plan.Drift, byObject)
+	order.Sort(p.plan.Changes, compareChanges)
+	order.Sort(p.plan.Drift, compareChanges)
 	order.Sort(p.plan.Data, func(a, b *DataResult) int { return a.Addr.Compare(b.Addr) })
 }
 
@@ -190,4 +189,8 @@ type changeIndex struct {
 	count   int
 	byBlock map[addrs.ConfigResource][]*Change
 	byAddr  map[string]*Change
+}
+
+func compareChanges(a, b *Change) int {
+	return cmp.Or(a.Addr.Compare(b.Addr), cmp.Compare(a.Deposed, b.Deposed))
 }

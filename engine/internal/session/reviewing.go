@@ -63,14 +63,19 @@ func (s *Server) Roots(params RootsParams) []Inputs {
 	if params.Files != nil {
 		contents = s.contents(params.Files)
 	}
-	s.scanner.Dir, s.scanner.Modules = "", nil
-	tree, found := newRevision(contents, params.Unstored), []Inputs{}
-	for _, root := range s.scanner.Scan(context.Background(), repo.Tree{Files: tree, Names: tree.names}).Roots() {
+	found := []Inputs{}
+	for _, root := range s.scan(newRevision(contents, params.Unstored)).Roots() {
 		for _, environment := range root.Environments {
 			found = append(found, *inputsOf(&repo.Side{Path: root.Path, Environment: environment}))
 		}
 	}
 	return found
+}
+
+// scan outlines a revision outside a review, which leaves its own folder and modules in the scanner.
+func (s *Server) scan(tree *revision) *repo.Revision {
+	s.scanner.Dir, s.scanner.Modules = "", nil
+	return s.scanner.Scan(context.Background(), repo.Tree{Files: tree, Names: tree.names})
 }
 
 type ReviewParams struct {

@@ -1,13 +1,10 @@
 package session
 
 import (
-	"context"
-
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/offline/pack/format"
 	"github.com/planlens/planlens/engine/internal/plan/planfile"
-	"github.com/planlens/planlens/engine/internal/session/repo"
 )
 
 // FileKind says what the page can do with a file.
@@ -63,9 +60,8 @@ type Screening struct {
 
 // Screen goes through the stored files.
 func (s *Server) Screen(None) (found Screening) {
-	s.scanner.Dir, s.scanner.Modules = "", nil
 	tree := newRevision(s.files, Unstored{})
-	found.Variables = s.scanner.Scan(context.Background(), repo.Tree{Files: tree, Names: tree.names}).SettingVariables()
+	found.Variables = s.scan(tree).SettingVariables()
 	for _, name := range tree.names {
 		if files.LooksSecret(name, s.files[name]) {
 			found.Credentials = append(found.Credentials, name)

@@ -63,7 +63,8 @@ func likelyPartners(stored []cty.Value) func(cty.Value) []int {
 	positions := map[string][]int{}
 	for i, object := range stored {
 		for name, value := range values.Members(object) {
-			positions[keyOf(name, value)] = append(positions[keyOf(name, value)], i)
+			key := keyOf(name, value)
+			positions[key] = append(positions[key], i)
 		}
 	}
 	return func(object cty.Value) (fewest []int) {

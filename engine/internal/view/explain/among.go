@@ -36,7 +36,8 @@ func (b *blockValues) has(value document.Value, path []addrs.Key) bool {
 
 func gather(found map[string][]document.Value, within document.Value, path []addrs.Key) {
 	if len(path) == 0 {
-		found[textsOf(within)] = append(found[textsOf(within)], within)
+		texts := textsOf(within)
+		found[texts] = append(found[texts], within)
 	} else if _, isPosition := path[0].(addrs.IntKey); !isPosition {
 		gather(found, within.At(path[0]), path[1:])
 	} else {

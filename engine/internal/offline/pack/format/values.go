@@ -20,7 +20,7 @@ func IsBlank(value cty.Value) bool {
 	case ty == cty.Number:
 		return value.AsBigFloat().Sign() == 0
 	case ty == cty.Bool:
-		return value == cty.False
+		return values.IsFalse(value)
 	default:
 		return value.CanIterateElements() && value.LengthInt() == 0
 	}

@@ -175,7 +175,8 @@ func includes(whole, part cty.Value) bool {
 func holderOf(collection cty.Value) func(cty.Value) bool {
 	byText := map[string][]cty.Value{}
 	for element := range values.Parts(collection) {
-		byText[values.Text(element)] = append(byText[values.Text(element)], element)
+		text := values.Text(element)
+		byText[text] = append(byText[text], element)
 	}
 	return func(element cty.Value) bool {
 		return slices.ContainsFunc(byText[values.Text(element)], element.RawEquals)

@@ -119,8 +119,7 @@ func (w *walk) keyed(at *place, name string, stored, written []member) (planned 
 		var effect format.Effect
 		if i := slices.IndexFunc(stored, func(old member) bool { return old.key.RawEquals(m.key) }); i >= 0 {
 			m.object, effect = w.object(at.inner(name, step, stored[i].object, m.object))
-			copy(stored[1:], stored[:i])
-			stored, inner = stored[1:], format.Gravest(inner, effect)
+			stored, inner = without(stored, i), format.Gravest(inner, effect)
 		} else {
 			m.object, effect = w.added(at, name, m.object)
 			own = format.Gravest(own, effect)
@@ -186,4 +185,10 @@ func (w *walk) held(at *place, name string, value cty.Value, transition format.T
 		gravest = format.Gravest(gravest, w.carried(at.inner(name, nil, object, object), object, transition))
 	}
 	return gravest
+}
+
+// without takes a member out in place. It is nearly always the first, for which slices.Delete would move all the others.
+func without(members []member, position int) []member {
+	copy(members[1:], members[:position])
+	return members[1:]
 }

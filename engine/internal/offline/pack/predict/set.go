@@ -48,8 +48,7 @@ func (w *walk) set(at *place, name string, stored, written []member) (planned []
 				i = w.mostLike(at, name, stored, object)
 			}
 			object, effect = w.exchanged(at.inner(name, nil, stored[i].object, object))
-			copy(stored[1:], stored[:i])
-			stored = stored[1:]
+			stored = without(stored, i)
 		}
 		planned, gravest = append(planned, member{object: object}), format.Gravest(gravest, effect)
 	}
