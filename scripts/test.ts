@@ -1,15 +1,11 @@
 // Usage: npm test [-- STAGE...]
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { bundleReport, reportFolder } from "./bundles.ts";
 import { goEnv, run, runPackage, wasmTarget } from "./commands.ts";
 import { installChromium, installFirefox, installGolangci } from "./tools.ts";
 
 // The build has this flag too. With it, the linters, the tests and their copies of the module share what is compiled.
 process.env.GOFLAGS = `${goEnv("GOFLAGS")} -trimpath`;
 
-const stages: Record<string, () => void | Promise<void>> = {
+const stages: Record<string, () => void> = {
   lint() {
     runPackage("@biomejs/biome", ["ci"]);
     runPackage("typescript", []);
@@ -17,16 +13,9 @@ const stages: Record<string, () => void | Promise<void>> = {
     run(installGolangci(), ["run"]);
     run(installGolangci(), ["run", "./wasm"], wasmTarget);
   },
-  async report() {
-    const fresh = mkdtempSync(join(tmpdir(), "planlens-"));
-
-    await bundleReport(fresh);
-    const stale = readdirSync(fresh).filter(
-      (name) => !readFileSync(join(fresh, name)).equals(readFileSync(join(reportFolder, name))),
-    );
-    rmSync(fresh, { recursive: true });
-    if (stale.length > 0)
-      throw new Error(`The HTML report's ${stale.join(" and ")} is stale: run \`npm run generate\`.`);
+  report() {
+    // Vite sets NODE_ENV in the process that it builds in, and the later stages would inherit that.
+    runPackage("tsx", ["scripts/check-report.ts"]);
   },
   go() {
     run("go", ["test", "-timeout=20m", "./..."]);
@@ -62,5 +51,5 @@ for (const name of chosen.length > 0 ? chosen : usual) {
     process.exit(1);
   }
   console.log(`\n== ${name}`);
-  await stage();
+  stage();
 }

@@ -8,9 +8,10 @@ import { dirname, join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { projectRoot } from "../../scripts/commands.ts";
 
-// Settings that npm passes to its scripts would point the inner npm at this checkout.
+// Settings that npm passes to its scripts would point the inner npm at this checkout, and NODE_ENV would decide
+// which of the package's entries a dev server takes.
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^npm_(package|config_(local_)?prefix)|^FORCE_COLOR/i.test(name),
+  ([name]) => !/^npm_(package|config_(local_)?prefix)|^FORCE_COLOR|^NODE_ENV$/i.test(name),
 );
 const env = {
   ...Object.fromEntries(inherited),
