@@ -11,6 +11,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -58,7 +59,7 @@ func (p *Plan) restoreTypes(replay *replay, isRead map[addrs.ConfigResource]bool
 		attributes := value.AsValueMap()
 		for name, want := range ty.Schema.Type().AttributeTypes() {
 			if attribute, ok := attributes[name]; ok && !want.HasDynamicTypes() {
-				if converted, err := funcs.Convert(p.Bounds, attribute, want); err == nil {
+				if converted, err := quick.Convert(p.Bounds, attribute, want); err == nil {
 					attributes[name] = converted
 				}
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -42,7 +42,7 @@ func OutputChanges(walk *eval.Result, stored *state.State, options Options) []*O
 func (c *OutputChange) decide(bounds limits.Bounds, wasStored, typesAreLoose bool) {
 	if typesAreLoose {
 		// With no schema, a stored list or map reads as a tuple or an object.
-		if converted, err := funcs.Convert(bounds, c.After, c.Before.Type()); err == nil && !c.After.Type().IsPrimitiveType() && hasSameSize(converted, c.After) && isSame(converted, c.Before) {
+		if converted, err := quick.Convert(bounds, c.After, c.Before.Type()); err == nil && !c.After.Type().IsPrimitiveType() && hasSameSize(converted, c.After) && isSame(converted, c.Before) {
 			c.After = converted
 		}
 	}

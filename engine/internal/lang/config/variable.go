@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // Variable is a variable block.
@@ -81,7 +81,7 @@ func (v *Variable) convert(value cty.Value) (cty.Value, error) {
 	if v.TypeDefaults != nil && !value.IsNull() {
 		value = v.TypeDefaults.Apply(value)
 	}
-	converted, err := funcs.Convert(v.bounds, value, v.Type)
+	converted, err := quick.Convert(v.bounds, value, v.Type)
 	if inner, ok := errors.AsType[cty.PathError](err); ok && len(inner.Path) > 0 && !v.Sensitive {
 		err = fmt.Errorf("at %s, %w", addrs.FormatPath(inner.Path), err)
 	}

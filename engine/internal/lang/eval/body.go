@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // Visitor follows the decoding of a body, and decides what its arguments hold.
@@ -88,7 +88,7 @@ func (f *frame) decodeArgument(argument *hcl.Attribute, attribute *schema.Attrib
 	if diags := f.meter.Hold(value, attribute.ConfigType(), argument.Expr.Range()); diags != nil {
 		return cty.DynamicVal, diags
 	}
-	value, err := funcs.Convert(f.meter.Bounds(), value, attribute.ConfigType())
+	value, err := quick.Convert(f.meter.Bounds(), value, attribute.ConfigType())
 	if inner, ok := errors.AsType[cty.PathError](err); ok {
 		path := append(cty.GetAttrPath(argument.Name), inner.Path...)
 		return cty.DynamicVal, about(argument.Expr, f.context, "Incorrect attribute value type", "The value of %s does not fit: %s.", addrs.FormatPath(path), err)
@@ -188,7 +188,7 @@ func (l *blockList) addOne(block *config.BoundBlock, f *frame, turn Turn, marked
 	if diags.HasErrors() {
 		return diags
 	}
-	label, err := funcs.Convert(f.meter.Bounds(), label, cty.String)
+	label, err := quick.Convert(f.meter.Bounds(), label, cty.String)
 	if err != nil || !label.IsKnown() || label.IsNull() || label.IsMarked() || slices.Contains(l.labels, label.AsString()) {
 		return about(block.Label, f.context, "Invalid block label", "Each %s block needs a label of its own that is known and not sensitive.", block.Type)
 	}

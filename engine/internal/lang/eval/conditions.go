@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // CheckStatus is the outcome of conditions, spelt as in plan JSON and states.
@@ -132,7 +132,7 @@ func (f *frame) holds(test hcl.Expression) (CheckStatus, hcl.Diagnostics) {
 		return CheckError, diags
 	}
 	value, _ := values.UnmarkDeep(evaluated.value)
-	switch outcome, err := funcs.Convert(f.meter.Bounds(), value, cty.Bool); {
+	switch outcome, err := quick.Convert(f.meter.Bounds(), value, cty.Bool); {
 	case err != nil || outcome.IsNull():
 		return CheckError, about(test, f.context, "Invalid condition result", "A condition must be true or false.")
 	case !outcome.IsKnown():
@@ -145,7 +145,7 @@ func (f *frame) holds(test hcl.Expression) (CheckStatus, hcl.Diagnostics) {
 
 func (f *frame) message(expr hcl.Expression) (string, hcl.Diagnostics) {
 	evaluated, diags := f.evaluate(expr)
-	switch text, err := funcs.Convert(f.meter.Bounds(), evaluated.value, cty.String); {
+	switch text, err := quick.Convert(f.meter.Bounds(), evaluated.value, cty.String); {
 	case err != nil || text.IsNull():
 		return "", about(expr, f.context, "Invalid error message", "An error message must be a string.")
 	case text.IsMarked():

@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // expansion lists the instances that count, for_each or enabled makes of a block in one module instance.
@@ -91,7 +91,7 @@ const notKnown = "depends on a value that is known only after apply, so the inst
 const isSecret = "is sensitive or ephemeral, and the instances' addresses would reveal it. If it is safe to show, use nonsensitive()."
 
 func expandEnabled(bounds limits.Bounds, value cty.Value) (expansion, string) {
-	enabled, err := funcs.Convert(bounds, value, cty.Bool)
+	enabled, err := quick.Convert(bounds, value, cty.Bool)
 	switch {
 	case value.IsMarked():
 		return expansion{}, isSecret
@@ -110,7 +110,7 @@ func expandCount(bounds limits.Bounds, value cty.Value) (expansion, string) {
 		return expansion{}, "is ephemeral, so it could differ between the plan and the apply."
 	}
 	value, _ = value.Unmark()
-	number, err := funcs.Convert(bounds, value, cty.Number)
+	number, err := quick.Convert(bounds, value, cty.Number)
 	if err == nil && !number.IsKnown() {
 		return expansion{}, notKnown
 	}

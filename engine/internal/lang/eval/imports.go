@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -162,7 +162,7 @@ func (i *Import) identify(block *config.Import, seen *frame) hcl.Diagnostics {
 	if i.Doubt = evaluated.doubt; diags.HasErrors() || i.Doubt.IsSet() {
 		return diags
 	}
-	switch value, err := funcs.Convert(seen.meter.Bounds(), evaluated.value, ty); {
+	switch value, err := quick.Convert(seen.meter.Bounds(), evaluated.value, ty); {
 	case err != nil || value.IsNull() || !value.IsWhollyKnown() || value.ContainsMarked() || value.RawEquals(cty.StringVal("")):
 		return about(expr, seen.context, "Invalid import id", "The import's id or identity must be known while planning, not empty, and neither sensitive nor ephemeral.")
 	case block.ID != nil:

@@ -5,7 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // PreventDestroy evaluates a block's prevent_destroy argument for an instance, which may be an orphan. The value is a bool that may be null or unknown.
@@ -21,7 +21,7 @@ func (r *Result) PreventDestroy(block *Resource, addr addrs.ResourceInstance) (v
 		return cty.NilVal, doubt, diags
 	}
 	const summary = "Invalid value for prevent_destroy"
-	value, err := funcs.Convert(seen.meter.Bounds(), evaluated.value, cty.Bool)
+	value, err := quick.Convert(seen.meter.Bounds(), evaluated.value, cty.Bool)
 	switch {
 	case evaluated.value.IsMarked():
 		return cty.NilVal, doubt, about(expr, seen.context, summary, "It can be neither sensitive nor ephemeral, since the plan would reveal it.")

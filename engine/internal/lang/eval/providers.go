@@ -13,7 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -127,7 +127,7 @@ func (w *walk) chooseProvider(instance *Instance) hcl.Diagnostics {
 		if diags.HasErrors() {
 			return diags
 		}
-		if name, err := funcs.Convert(scope.Module.Config.Folder.Bounds(), value, cty.String); err == nil {
+		if name, err := quick.Convert(scope.Module.Config.Folder.Bounds(), value, cty.String); err == nil {
 			instance.ProviderAddr.Key, _ = addrs.PathKey(cty.IndexStep{Key: name})
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // call makes the instances of a called module.
@@ -148,7 +148,7 @@ func outputValue(bounds limits.Bounds, output *config.Output, value cty.Value, i
 	if output.TypeDefaults != nil && !value.IsNull() {
 		value = output.TypeDefaults.Apply(value)
 	}
-	value, err := funcs.Convert(bounds, value, output.Type)
+	value, err := quick.Convert(bounds, value, output.Type)
 	switch {
 	case err != nil:
 		return value, diag.Error(output.Value.Range(), "Invalid output value", "The value does not fit the output's type: %s.", err)

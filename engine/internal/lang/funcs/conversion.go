@@ -11,7 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/syntax"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
@@ -103,11 +102,6 @@ func retired(successor string) builtin {
 	return builtin{variadic: new(rawParam("values")), call: func([]cty.Value) (cty.Value, error) {
 		return cty.NilVal, fmt.Errorf("this function was retired after Terraform 0.12; write %s instead", successor)
 	}}
-}
-
-// Convert returns what convert.Convert gives, within the bounds.
-func Convert(bounds limits.Bounds, value cty.Value, want cty.Type) (cty.Value, error) {
-	return quick.Convert(bounds, value, want)
 }
 
 func (b bounded) convert(value cty.Value, want cty.Type) (cty.Value, error) {

@@ -117,7 +117,7 @@ func TestConvertAgreesWithTheLibrary(t *testing.T) {
 				if _, ok := quick.ConvertParts(limits.Bounds{}, value, want); ok {
 					taken++
 				}
-				return Convert(limits.Bounds{}, value, want)
+				return quick.Convert(limits.Bounds{}, value, want)
 			},
 			func() (cty.Value, error) { return convert.Convert(value, want) })
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/values"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 )
 
@@ -111,7 +111,7 @@ func (e *evaluator) as(value *trace.Derived, ty cty.Type) cty.Value {
 		return cty.DynamicVal
 	}
 	plain, _ := values.UnmarkDeep(value.Val)
-	converted, err := funcs.Convert(e.folder.Bounds(), plain, ty)
+	converted, err := quick.Convert(e.folder.Bounds(), plain, ty)
 	if err != nil {
 		e.fail(value.Place, "Unsuitable value", "Terragrunt needs a %s here: %s.", ty.FriendlyName(), err)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 func (t *Tracer) hopReference(s Site, traversal hcl.Traversal) Hop {
@@ -79,7 +79,7 @@ func CutInstanceKey(repetition config.Repetition, path []addrs.Key) (addrs.Key, 
 		keyType = cty.Number
 	}
 	if _, isIndex := path[0].(addrs.IntKey); isIndex != (repetition.Count != nil) {
-		if converted, err := funcs.Convert(limits.Admitted(), path[0].Value(), keyType); err == nil {
+		if converted, err := quick.Convert(limits.Admitted(), path[0].Value(), keyType); err == nil {
 			key, _ := addrs.KeyOf(converted)
 			return key, path[1:], true
 		}

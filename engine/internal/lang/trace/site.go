@@ -15,6 +15,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 // Site is the part of an expression's value that lies at a path.
@@ -137,7 +138,7 @@ func TextOf(value cty.Value) string {
 	if value == cty.NilVal || !value.Type().IsPrimitiveType() {
 		return ""
 	}
-	text, _ := funcs.Convert(limits.Admitted(), value, cty.String) // Each primitive converts to a string.
+	text, _ := quick.Convert(limits.Admitted(), value, cty.String) // Each primitive converts to a string.
 	return values.Text(text)
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/provider"
 )
 
@@ -79,7 +79,7 @@ func (l layer) apply(override config.Override, ty *provider.Type, attributes map
 		} else if !isDeclared {
 			unsupported := diag.Error(override.Range, summary, "%s has no attribute named %q.", ty.Name, name)
 			diags = append(diags, diag.DidYouMean(unsupported, name, maps.Keys(types))...)
-		} else if fitted, err := funcs.Convert(l.bounds, completed(value, want), want); err != nil {
+		} else if fitted, err := quick.Convert(l.bounds, completed(value, want), want); err != nil {
 			diags = append(diags, diag.Error(override.Range, summary, "%q does not fit %s: %s.", name, ty.Name, err)...)
 		} else {
 			attributes[name] = fitted

@@ -14,7 +14,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -166,7 +166,7 @@ func conform(instance *eval.Instance, name string, value cty.Value) cty.Value {
 	if instance.Block.Type.Open || value.Type().Equals(all.AttributeType(name)) {
 		return value
 	}
-	converted, err := funcs.Convert(instance.Scope.Module.Config.Folder.Bounds(), value, all.AttributeType(name))
+	converted, err := quick.Convert(instance.Scope.Module.Config.Folder.Bounds(), value, all.AttributeType(name))
 	if err != nil {
 		return cty.UnknownVal(all.AttributeType(name)).WithSameMarks(value)
 	}
@@ -296,7 +296,7 @@ func (r *revision) withStandIns(planned, spelt, before cty.Value) cty.Value {
 		items[i] = r.withStandIns(item(plain, key), item(inner, key).WithMarks(innerMarks), item(before, key))
 	}
 	rebuilt := collect(keys, items)
-	if converted, err := funcs.Convert(r.bounds, rebuilt, plain.Type()); err == nil {
+	if converted, err := quick.Convert(r.bounds, rebuilt, plain.Type()); err == nil {
 		rebuilt = converted
 	}
 	return rebuilt.WithMarks(marked)

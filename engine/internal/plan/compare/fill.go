@@ -9,7 +9,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/marks"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -51,7 +51,7 @@ func (f filler) config(instance *eval.Instance) cty.Value {
 			return cty.DynamicVal
 		}
 		want := argument.Schema.ConfigType()
-		filled, err := funcs.Convert(f.bounds, f.value(argument, argument.Value(), want), want)
+		filled, err := quick.Convert(f.bounds, f.value(argument, argument.Value(), want), want)
 		if err != nil {
 			f.meet(argument, f.terms.Of(argument.Site), cty.EmptyObject)
 			return cty.UnknownVal(argument.Schema.ValueType())

@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
 type expression struct {
@@ -178,7 +179,7 @@ func (c configWriter) constantBlocks(blocks []*config.BoundBlock) cty.Value {
 			members[name] = c.constantBlocks(inner)
 		}
 		var err error
-		if objects[i], err = funcs.Convert(c.budget.Bounds(), cty.ObjectVal(members), block.Nested.Block.Type()); err != nil {
+		if objects[i], err = quick.Convert(c.budget.Bounds(), cty.ObjectVal(members), block.Nested.Block.Type()); err != nil {
 			return cty.DynamicVal
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
-	"github.com/planlens/planlens/engine/internal/lang/funcs"
+	"github.com/planlens/planlens/engine/internal/lang/quick"
 	"github.com/planlens/planlens/engine/internal/state"
 	"github.com/planlens/planlens/engine/internal/state/untyped"
 )
@@ -60,7 +60,7 @@ func (r *reader) storedOutput() state.Output {
 	out := state.Output{Value: r.value(in.Value, nil, nil), Sensitive: in.Sensitive}
 	// Releases before Terraform 1.2 give no type.
 	if ty, err := untyped.Type(in.Type); err == nil {
-		if typed, err := funcs.Convert(r.bounds, out.Value, ty); err == nil {
+		if typed, err := quick.Convert(r.bounds, out.Value, ty); err == nil {
 			out.Value = typed
 		}
 	}
