@@ -58,7 +58,7 @@ func hopFirst(s Site, pick facts.Pick, args []Site) Hop {
 		isLast, isEmpty := i == len(args)-1, pick == facts.FirstNotEmpty && (plain.IsNull() || plain.RawEquals(cty.StringVal("")))
 		switch {
 		case ok && !isEmpty && (plain.IsKnown() || pick == facts.FirstValid || isLast):
-			mayFail := !plain.IsWhollyKnown() && (!plain.IsKnown() || !onlyLooksUp(arg))
+			mayFail := !values.IsWhollyKnown(plain) && (!plain.IsKnown() || !onlyLooksUp(arg))
 			return Hop{To: arg.At(s.Path...), Selectors: args[:i], isTentative: pick == facts.FirstValid && mayFail && !isLast}
 		case ok && (!isEmpty || value.IsMarked()):
 			return Hop{}

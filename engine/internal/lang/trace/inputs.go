@@ -150,16 +150,16 @@ func operands(s Site) (operator string, parts []Site) {
 func (t *Tracer) IsUnreadable(s Site) bool {
 	if s.Scope.wrapper != nil {
 		// A wrapper knows every value before the plan starts.
-		return !s.Value().IsWhollyKnown()
+		return !values.IsWhollyKnown(s.Value())
 	}
 	// A walk knows the doubts of declarations, but not those of the symbols that loops and templates bind.
 	throughSymbols := func(s Site) []Site {
-		if s.Value().IsWhollyKnown() || (s.Scope.template == nil && len(s.Scope.symbols) == 0) {
+		if values.IsWhollyKnown(s.Value()) || (s.Scope.template == nil && len(s.Scope.symbols) == 0) {
 			return nil
 		}
 		return t.Inputs(s)
 	}
 	return NewFinder(Site.Key, throughSymbols, func(s Site) bool {
-		return s.Scope.context == nil && !s.Value().IsWhollyKnown() && s.Scope.outer.Doubt(s.Expr).IsSet()
+		return s.Scope.context == nil && !values.IsWhollyKnown(s.Value()) && s.Scope.outer.Doubt(s.Expr).IsSet()
 	}).Reaches(s)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
 // iterations are the results of a for expression, in order and by key.
@@ -35,7 +36,7 @@ func iterate(s Site, loop *hclsyntax.ForExpr) *iterations {
 func candidatesOf(s Site, loop *hclsyntax.ForExpr) ([]Site, bool) {
 	collection := s.Sub(loop.CollExpr)
 	value := collection.Value()
-	if !collection.IsPublic() || !value.CanIterateElements() || (value.Type().IsSetType() && !value.IsWhollyKnown()) {
+	if !collection.IsPublic() || !value.CanIterateElements() || (value.Type().IsSetType() && !values.IsWhollyKnown(value)) {
 		return nil, false
 	}
 	return cached(&s.Scope.candidates, hcl.Expression(loop), func() (results []Site) {

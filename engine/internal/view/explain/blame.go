@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/view/document"
 )
@@ -278,7 +279,7 @@ func (t *investigation) anyPiece(s suspect, b *blamer) []suspect {
 		switch {
 		case isKnown && !each.Site.IsConstant():
 			further = append(further, s.maybe(each.Site))
-		case !each.Site.Value().IsWhollyKnown():
+		case !values.IsWhollyKnown(each.Site.Value()):
 			further = append(further, s.then(each.Site, nil))
 		}
 	}

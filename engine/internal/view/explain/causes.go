@@ -10,6 +10,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/order"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view/document"
@@ -47,7 +48,7 @@ func (e *Explainer) Differing(change *plan.Change) []string {
 	for _, written := range e.tracer.Arguments(e.instance(change.Addr), "") {
 		name, _ := trace.CutName(written.Within)
 		isNew := before.Kind == document.Null || change.Action == plan.Read
-		if (isNew && !written.Value().IsWhollyKnown()) || (!isNew && !isCompared[name] && !before.Get(name).Equal(after.Get(name))) {
+		if (isNew && !values.IsWhollyKnown(written.Value())) || (!isNew && !isCompared[name] && !before.Get(name).Equal(after.Get(name))) {
 			names = append(names, name)
 		}
 		isCompared[name] = true

@@ -42,7 +42,8 @@ type Explainer struct {
 	// secretOutputs has the SecretOutputs of each remote state that has any.
 	secretOutputs map[string][]string
 
-	tracer *trace.Tracer
+	tracer  *trace.Tracer
+	differs map[string]bool
 
 	// leaks is nil if no provider in the plan drops a mark.
 	leaks *trace.Finder[trace.Site, trace.Key]
@@ -56,7 +57,7 @@ func New(planned *plan.Plan, host Host) *Explainer {
 		Host: host, plan: planned, result: planned.Evaluation,
 		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
 		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
-		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{},
+		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{}, differs: map[string]bool{},
 	}
 	for _, result := range planned.Data {
 		e.data[result.Addr.String()] = result

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -41,7 +42,7 @@ func (e *Explainer) untraceable(change *plan.Change, instance *eval.Instance, pa
 			note = noteNeedsMachine
 		case len(written.Within) > 1 && instance.Block.Type.Grade == provider.Inferred:
 			note = noteNeedsSchema
-		case !written.Value().IsWhollyKnown() && after.Get(name).IsKnown():
+		case !values.IsWhollyKnown(written.Value()) && after.Get(name).IsKnown():
 			note = noteNotEvaluated
 		default:
 			continue

@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 )
@@ -18,9 +19,9 @@ func (e *Explainer) watchForLeaks() {
 		return
 	}
 	mayLeak := slices.ContainsFunc(e.plan.Changes, func(change *plan.Change) bool {
-		return DropsMarks(change.Addr.Resource.Type) && change.HasMarks() && change.After.ContainsMarked()
+		return DropsMarks(change.Addr.Resource.Type) && change.HasMarks() && values.ContainsMarked(change.After)
 	}) || slices.ContainsFunc(e.plan.Data, func(result *plan.DataResult) bool {
-		return DropsMarks(result.Addr.Resource.Type) && result.Value.ContainsMarked()
+		return DropsMarks(result.Addr.Resource.Type) && values.ContainsMarked(result.Value)
 	})
 	if !mayLeak && len(e.secretOutputs) == 0 {
 		return
@@ -28,7 +29,7 @@ func (e *Explainer) watchForLeaks() {
 	e.leaks = trace.NewFinder(trace.Site.Key, func(s trace.Site) []trace.Site { return append(e.tracer.Inputs(s), e.argumentsBehind(s)...) }, func(s trace.Site) bool {
 		return !s.Value().IsMarked() && slices.ContainsFunc(s.Attributes(), func(read trace.Attribute) bool {
 			return e.readsSecretOutput(read) || (DropsMarks(read.Instance.Addr.Resource.Type) &&
-				slices.ContainsFunc(e.argumentsOf(read), func(argument trace.Site) bool { return argument.Value().ContainsMarked() }))
+				slices.ContainsFunc(e.argumentsOf(read), func(argument trace.Site) bool { return values.ContainsMarked(argument.Value()) }))
 		})
 	})
 }
@@ -59,5 +60,5 @@ func (e *Explainer) argumentsOf(read trace.Attribute) []trace.Site {
 
 // isSecret reports whether anything in a value is sensitive, or is made from what is.
 func (e *Explainer) isSecret(s trace.Site) bool {
-	return !e.Reveal && (s.Value().ContainsMarked() || (e.leaks != nil && e.leaks.Reaches(s)))
+	return !e.Reveal && (values.ContainsMarked(s.Value()) || (e.leaks != nil && e.leaks.Reaches(s)))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -98,14 +99,18 @@ func (t *investigation) variable(s suspect, expr *hclsyntax.ScopeTraversalExpr) 
 func (t *investigation) attributes(s suspect, reads []trace.Attribute) []suspect {
 	var further []suspect
 	count := len(t.steps)
+	if len(reads) > 1 {
+		s = s.maybe(s.Site)
+	}
 	for _, read := range reads {
+		part := s
 		if len(reads) > 1 {
-			s = s.maybe(s.Site)
+			part.Site = s.At(read.Instance.Addr.Key)
 		}
-		further = append(further, t.attribute(s, read)...)
+		further = append(further, t.attribute(part, read)...)
 	}
 	// Against another revision's code, the old side of an unknown is only a stand-in.
-	if len(t.steps) == count && s.before != nil && (t.plan.Basis != plan.AgainstCode || s.Value().IsWhollyKnown()) {
+	if len(t.steps) == count && s.before != nil && (t.plan.Basis != plan.AgainstCode || values.IsWhollyKnown(s.Value())) {
 		return t.end(s, Step{Subject: reads[0].String(), Place: s.Place(), Note: "unchanged itself, and newly used here"})
 	}
 	return further
@@ -122,8 +127,7 @@ func (t *investigation) attribute(s suspect, read trace.Attribute) []suspect {
 		step.Note, step.Change, step.IsCertain = "read during apply", change, true
 		t.end(s, step)
 	case change != nil:
-		before, after := ValueAt(document.FromCty(change.Before), read.Path), ValueAt(document.FromCty(change.After), read.Path)
-		if change.Action != plan.NoOp && (!before.Equal(after) || change.Action == plan.Create) {
+		if change.Action == plan.Create || (change.Action != plan.NoOp && t.differsAt(change, read.Path, step.Subject)) {
 			step.Note, step.Change, s.isCertain = "the object "+fate(change), change, true
 			t.end(s, step)
 		}
@@ -131,6 +135,16 @@ func (t *investigation) attribute(s suspect, read trace.Attribute) []suspect {
 		return t.dataSource(s, read, result, step)
 	}
 	return nil
+}
+
+// differsAt reports whether a change alters the value at a path, or leaves it unknown. The answer is kept under the attribute's address, since many objects may read it.
+func (e *Explainer) differsAt(change *plan.Change, path []addrs.Key, address string) bool {
+	differs, ok := e.differs[address]
+	if !ok {
+		differs = !partAt(change.Before, path).Equal(partAt(change.After, path))
+		e.differs[address] = differs
+	}
+	return differs
 }
 
 func fate(change *plan.Change) string {
@@ -157,8 +171,8 @@ func (t *investigation) dataSource(s suspect, read trace.Attribute, result *plan
 	case result.From == provider.FromOverride:
 		step.Note = "from an override"
 		return t.end(s, step)
-	case !s.Value().IsWhollyKnown():
-		unknown := slices.DeleteFunc(t.changedArguments(s, read, document.Value{}), func(next suspect) bool { return next.Value().IsWhollyKnown() })
+	case !values.IsWhollyKnown(s.Value()):
+		unknown := slices.DeleteFunc(t.changedArguments(s, read, document.Value{}), func(next suspect) bool { return values.IsWhollyKnown(next.Value()) })
 		if len(unknown) > 0 && result.Override == "" {
 			return t.feeding(t.add(s, step), unknown)
 		}
@@ -213,7 +227,7 @@ func (t *investigation) rendering(s suspect, read trace.Attribute) []suspect {
 	}
 	further := t.changedArguments(s, read, stored)
 	if s.before == nil && stored.Kind == document.Null && !s.Value().IsKnown() {
-		further = slices.DeleteFunc(further, func(next suspect) bool { return next.Value().IsWhollyKnown() })
+		further = slices.DeleteFunc(further, func(next suspect) bool { return values.IsWhollyKnown(next.Value()) })
 	}
 	return further
 }

@@ -34,7 +34,7 @@ type renderer struct {
 func (e *Explainer) render(s trace.Site) string { return (&renderer{Explainer: e}).text(s) }
 
 func (r *renderer) isPlain(s trace.Site) bool {
-	return s.Value().IsWhollyKnown() && !r.isSecret(s)
+	return values.IsWhollyKnown(s.Value()) && !r.isSecret(s)
 }
 
 // descend increments depth if the limits allow it, and reports whether they did. The caller must then decrement it.
@@ -194,7 +194,7 @@ func (r *renderer) undecidedIf(s trace.Site, expr *hclsyntax.ConditionalExpr) (s
 // undecidedFor renders the body of a loop once, when its collection is unknown.
 func (r *renderer) undecidedFor(s trace.Site, loop *hclsyntax.ForExpr) (string, bool) {
 	collection := s.Sub(loop.CollExpr)
-	if value := collection.Value(); value.IsWhollyKnown() || value.IsMarked() {
+	if value := collection.Value(); values.IsWhollyKnown(value) || value.IsMarked() {
 		return "", false
 	}
 	word, names := r.directives(collection), strings.TrimPrefix(loop.KeyVar+", "+loop.ValVar, ", ")

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
 	"github.com/planlens/planlens/engine/internal/view/document"
@@ -64,7 +66,7 @@ func (e *Explainer) compare(start suspect, change *plan.Change, blocks *blockVal
 	before := blocks.object
 	switch {
 	case before.Kind == document.Null || change.Action == plan.Read:
-		return start, !start.Value().IsWhollyKnown()
+		return start, !values.IsWhollyKnown(start.Value())
 	case written.InSet:
 		return start.maybe(start.Site), !blocks.has(document.FromCty(start.Value()), written.Within)
 	}
@@ -106,6 +108,15 @@ func ValueAt(value document.Value, path []addrs.Key) document.Value {
 		value = value.At(key)
 	}
 	return value
+}
+
+// partAt is ValueAt for an object that has not been converted, of which it converts one attribute.
+func partAt(object cty.Value, path []addrs.Key) document.Value {
+	name, rest := trace.CutName(path)
+	if attribute, ok := values.Member(object, name); ok {
+		return ValueAt(document.FromCty(attribute), rest)
+	}
+	return ValueAt(document.FromCty(object), path)
 }
 
 // TraceRepetition traces the count or for_each that has dropped a change's instance.

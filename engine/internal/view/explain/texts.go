@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
@@ -60,7 +61,7 @@ func (e *Explainer) argumentsIn(subject Subject, name string) []trace.Argument {
 
 // Texts renders the values under one top-level argument that are unknown or made from secrets.
 func (e *Explainer) Texts(subject Subject, name string) []Text {
-	return e.texts(subject, name, func(s trace.Site) bool { return !s.Value().IsWhollyKnown() || e.isSecret(s) })
+	return e.texts(subject, name, func(s trace.Site) bool { return !values.IsWhollyKnown(s.Value()) || e.isSecret(s) })
 }
 
 // Leaks lists the values of all resources and outputs that are made from secrets and carry no mark.

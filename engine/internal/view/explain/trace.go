@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -212,7 +213,7 @@ func (t *investigation) pass(s suspect, next trace.Hop) []suspect {
 	var further []suspect
 	for _, selector := range next.Selectors {
 		// An unknown is explained by where it comes from, whatever chose it.
-		if s.Value().IsWhollyKnown() && !selector.IsConstant() && selector.Exists() && !selector.IsInstanceKey() && s.couldHaveSwitched(next) {
+		if values.IsWhollyKnown(s.Value()) && !selector.IsConstant() && selector.Exists() && !selector.IsInstanceKey() && s.couldHaveSwitched(next) {
 			further = append(further, s.maybe(selector))
 		}
 	}
@@ -252,13 +253,13 @@ func (t *investigation) guess(s suspect) []suspect {
 		if input.IsConstant() || !input.Exists() {
 			continue
 		}
-		if input.Value().IsWhollyKnown() {
+		if values.IsWhollyKnown(input.Value()) {
 			known = append(known, s.maybe(input))
 		} else {
 			unknown = append(unknown, s.then(input, nil))
 		}
 	}
-	if function, _ := s.Call(); !s.Value().IsWhollyKnown() {
+	if function, _ := s.Call(); !values.IsWhollyKnown(s.Value()) {
 		if len(unknown) == 0 {
 			return t.end(s, Step{Subject: nameOf(s.Site), Place: s.Place(), Note: "not known before the apply", IsCircumstance: true, IsCertain: true})
 		}
