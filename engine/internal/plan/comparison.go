@@ -44,7 +44,7 @@ type Arguments struct {
 	Unchanged, MayBeUnchanged bool
 	// Removed has the arguments that the earlier revision set and that the type lacks, so that its provider cannot be asked about them.
 	Removed []cty.Path
-	// Stored is the unmarked object of an instance that is spared, if decoding the state is sure to give it again. It is otherwise cty.NilVal.
+	// Stored is the unmarked object in the base revision, if decoding the state is sure to give it again. It is otherwise cty.NilVal.
 	Stored cty.Value
 }
 

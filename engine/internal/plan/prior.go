@@ -57,6 +57,10 @@ func (p *planner) readPrior(ctx context.Context, stored *state.Object, answering
 	if changesType {
 		decode, source = answering.Move, p.State.Get(*origin, stored.Deposed)
 	}
+	source, err := source.Written()
+	if err != nil {
+		return NoPrior(ty), diag.Error(diag.Nowhere, "Cannot simulate this object", "%s.", err)
+	}
 	object, diags := decode(ctx, ty, source)
 	if diags.HasErrors() {
 		return NoPrior(ty), diags

@@ -116,6 +116,10 @@ func writeResource(objects []*Object) (any, error) {
 }
 
 func writeInstance(object *Object, withProvider bool) (instanceJSON, error) {
+	object, err := object.Written()
+	if err != nil {
+		return instanceJSON{}, err
+	}
 	paths, err := writePaths(object.SensitivePaths)
 	instance := instanceJSON{
 		IndexKey:            writeKey(object.Addr.Key),

@@ -54,7 +54,8 @@ type Object struct {
 	Tainted  bool
 
 	SchemaVersion int64
-	Attributes    json.RawMessage
+	// Attributes is nil in the base of a comparison, until Written is called.
+	Attributes json.RawMessage
 	// FlatAttributes is set instead of Attributes in an object last written before Terraform 0.12.
 	FlatAttributes map[string]string
 	SensitivePaths []cty.Path
@@ -68,6 +69,7 @@ type Object struct {
 	// SkipDestroy records destroy = false, so that the object is only forgotten once its block is gone.
 	SkipDestroy bool
 
+	held                 *heldValue
 	extra, resourceExtra fields
 }
 

@@ -21,18 +21,39 @@ func (o *Object) SetValue(value cty.Value, ty cty.Type) error {
 	if !plain.IsWhollyKnown() {
 		plain = cty.UnknownAsNull(plain)
 	}
-	return o.SetKnown(plain, sensitive, ty)
+	held := *o
+	held.Hold(plain, sensitive, ty)
+	written, err := held.Written()
+	if err == nil {
+		*o = *written
+	}
+	return err
 }
 
-// SetKnown is SetValue for an unmarked value that is wholly known, with its sensitive paths, which it takes over.
-func (o *Object) SetKnown(plain cty.Value, sensitive []cty.Path, ty cty.Type) error {
-	attributes, err := ctyjson.Marshal(plain, ty)
-	if err != nil {
-		return fmt.Errorf("the value of %s cannot be stored: %w", o.Addr, err)
-	}
+// heldValue is what an object has in place of attributes that may never be needed as JSON.
+type heldValue struct {
+	value cty.Value
+	ty    cty.Type
+}
+
+// Hold is SetValue for an unmarked value that is wholly known, with its sensitive paths, which it takes over. It leaves the JSON to Written.
+func (o *Object) Hold(plain cty.Value, sensitive []cty.Path, ty cty.Type) {
 	order.Sort(sensitive, func(a, b cty.Path) int { return strings.Compare(addrs.FormatPath(a), addrs.FormatPath(b)) })
-	o.Attributes, o.FlatAttributes, o.SensitivePaths = attributes, nil, sensitive
-	return nil
+	o.Attributes, o.FlatAttributes, o.SensitivePaths, o.held = nil, nil, sensitive, &heldValue{plain, ty}
+}
+
+// Written returns the object, or if it holds a value, a copy with the Attributes of that.
+func (o *Object) Written() (*Object, error) {
+	if o.held == nil {
+		return o, nil
+	}
+	attributes, err := ctyjson.Marshal(o.held.value, o.held.ty)
+	if err != nil {
+		return nil, fmt.Errorf("the value of %s cannot be stored: %w", o.Addr, err)
+	}
+	written := *o
+	written.Attributes, written.held = attributes, nil
+	return &written, nil
 }
 
 func readPaths(bounds limits.Bounds, stored [][]stepJSON) ([]cty.Path, error) {

@@ -29,7 +29,9 @@ type subject struct {
 }
 
 // Detail returns the expanded form of a row, an output or a data source.
-func (v *View) Detail(id string) (*Detail, bool) {
+func (v *View) Detail(id string) (*Detail, bool) { return v.detail(id, false) }
+
+func (v *View) detail(id string, full bool) (*Detail, bool) {
 	v.Overview()
 	s, ok := v.subjects[id]
 	if !ok {
@@ -50,13 +52,13 @@ func (v *View) Detail(id string) (*Detail, bool) {
 	detail.Declaration, detail.Place = declaration(change.Addr.Resource), v.placeOfBlock(change.Addr.Config())
 	detail.Attributes = v.objectNodes(s, change)
 	if s.change != nil {
-		detail.Notes = v.changeNotes(change)
+		detail.Notes = v.changeNotes(change, full)
 		if change.Action == plan.Update && change.Uncertainty == "" && v.plan.Foreign != nil && !slices.ContainsFunc(detail.Attributes, isChanged) {
 			detail.Notes = append(detail.Notes, "no value differs: only a type, or what the configuration marks as sensitive, changes")
 		}
 	}
 	if s.change != nil && !s.isDrift {
-		detail.Traces = v.traces(change, false)
+		detail.Traces = v.traces(change, full)
 	}
 	return detail, true
 }
@@ -209,7 +211,8 @@ func holds(change *plan.Change, text string) bool {
 	return document.FromCty(change.After).Contains(func(item document.Value) bool { return item.Text == text })
 }
 
-func (v *View) changeNotes(change *plan.Change) []string {
+// changeNotes lists only the first differences, unless full is set.
+func (v *View) changeNotes(change *plan.Change, full bool) []string {
 	var notes []string
 	note := func(format string, args ...any) { notes = append(notes, Clean(fmt.Sprintf(format, args...))) }
 	if reason := reasonOf(change); reason != "" {
@@ -241,7 +244,11 @@ func (v *View) changeNotes(change *plan.Change) []string {
 	if sources := change.Doubts.Sources(); change.Uncertainty == plan.MayChange && len(sources) > 0 {
 		note("it depends on %s, which cannot be determined offline", strings.Join(sources, ", "))
 	}
-	for _, each := range change.Differences {
+	for i, each := range change.Differences {
+		if left := len(change.Differences) - i; !full && i == briefSteps && left > 1 {
+			note("%s: see -explain", Count(left, "more difference"))
+			break
+		}
 		note("%s", v.phrase(each.String()))
 	}
 	return notes

@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/view/explain"
 )
 
-// briefSteps is the most steps that a trace has unless it is asked for in full.
+// briefSteps is the most steps that a trace has, and the most differences that a change lists, unless it is asked for in full.
 const briefSteps = 12
 
 // explainer returns the view's explainer, which is made on first use.
@@ -45,8 +45,7 @@ func (v *View) Explain(address string) (*Detail, error) {
 		}
 		return nil, fmt.Errorf("%s cannot be traced: %w", address, explain.ErrNoConfiguration)
 	}
-	detail, _ := v.Detail(address)
-	detail.Traces = v.traces(s.change, true)
+	detail, _ := v.detail(address, true)
 	return detail, nil
 }
 

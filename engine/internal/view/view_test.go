@@ -253,3 +253,18 @@ output "first" { value = terraform_data.server[0].id }`}
 		})
 	}
 }
+
+func TestManyDifferencesAreCountedAndExplainListsThem(t *testing.T) {
+	edited := change(nil, "a", "b")
+	for i := range 20 {
+		edited.Differences = append(edited.Differences, plan.Difference{Where: "text", Before: "old", After: fmt.Sprint("new", i)})
+	}
+	made := sources{"main.tf": ""}.preview(t).Plan
+	made.Changes = []*plan.Change{edited}
+	shown := view.OfPlan(made, view.Options{})
+	text := planText(t, shown)
+	if wantIn(t, text, "new11)", "(8 more differences: see -explain)"); strings.Contains(text, "new12") {
+		t.Error(text)
+	}
+	wantIn(t, printed(t, func(p *terminal.Printer) error { return p.Explain(shown, "acme_file.it") }), "new12)", "new19)")
+}

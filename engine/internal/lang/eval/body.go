@@ -38,14 +38,24 @@ type Turn struct {
 // decode evaluates a body into an object of its schema's type. marked has the marks of the for_each values of the enclosing dynamic blocks, and is applied
 // to each argument that is set.
 func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
+	return f.decodeInto(values.Attributes(body.Schema.Empty()), body, nil, marked)
+}
+
+// decodeInto is decode for an object that has members already. If names is not nil, it evaluates only the arguments and blocks that are in it.
+func (f *frame) decodeInto(members map[string]cty.Value, body *config.Bound, names map[string]bool, marked []cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
-	members := values.Attributes(body.Schema.Empty())
 	for _, argument := range body.Sorted {
+		if names != nil && !names[argument.Name] {
+			continue
+		}
 		value, moreDiags := f.decodeArgument(argument, body.Schema.Attributes[argument.Name])
 		members[argument.Name], diags = value.WithMarks(marked...), append(diags, moreDiags...)
 	}
 	written := map[string]*blockList{}
 	for _, block := range body.Blocks {
+		if names != nil && !names[block.Type] {
+			continue
+		}
 		if written[block.Type] == nil {
 			written[block.Type] = &blockList{nested: block.Nested}
 		}
@@ -55,7 +65,9 @@ func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value,
 		return cty.UnknownVal(body.Schema.Type()), diags
 	}
 	for name, nested := range body.Schema.Blocks {
-		diags = append(diags, written[name].checkCount(name, nested, body.Range)...)
+		if names == nil {
+			diags = append(diags, written[name].checkCount(name, nested, body.Range)...)
+		}
 	}
 	for name, list := range written {
 		// An attribute that is written as blocks stays null if there turn out to be none.

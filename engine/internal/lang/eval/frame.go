@@ -237,15 +237,22 @@ func (f *frame) within(scope Scope) *frame {
 	return &inner
 }
 
-func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagnostics) {
-	evaluated.value = cty.DynamicVal
+// value is unknown if the expression fails.
+func (f *frame) value(expr hcl.Expression) (value cty.Value, diags hcl.Diagnostics) {
+	value = cty.DynamicVal
 	defer diag.Recover(&diags, expr.Range())
-	value, diags := f.meter.Value(expr, f.context)
+	evaluated, diags := f.meter.Value(expr, f.context)
 	if diags.HasErrors() {
+		return value, diags
+	}
+	return evaluated, diags
+}
+
+func (f *frame) evaluate(expr hcl.Expression) (evaluated result, diags hcl.Diagnostics) {
+	if evaluated.value, diags = f.value(expr); diags.HasErrors() {
 		return evaluated, diags
 	}
-	evaluated.value = value
-	if doubt := f.doubt(expr); doubt.IsSet() && !values.IsWhollyKnown(value) {
+	if doubt := f.doubt(expr); doubt.IsSet() && !values.IsWhollyKnown(evaluated.value) {
 		evaluated.doubt = doubt
 	}
 	return evaluated, diags

@@ -8,8 +8,8 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
-	"github.com/planlens/planlens/engine/internal/lang/meter"
 )
 
 // Scope evaluates any expression as if it appeared in one instance of a block. Whatever the walk has not evaluated is unknown.
@@ -21,6 +21,8 @@ type Scope struct {
 	doubt addrs.Doubt
 	// leader is set while a block that refers to one of its own instances is applied.
 	leader *Instance
+	// queries is nil unless Sharing has set it.
+	queries *Queries
 }
 
 // Scope returns the scope of the module's locals and outputs, which has no count, each or self.
@@ -43,13 +45,12 @@ func (s Scope) With(name string, value cty.Value) Scope {
 
 // Value evaluates an expression.
 func (s Scope) Value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
-	evaluated, diags := s.frame(config.Use{Expr: expr}).evaluate(expr)
-	return evaluated.value, diags
+	return s.frameOf(expr).value(expr)
 }
 
 // Doubt returns the address of what is not readable offline, if the expression reads an unknown from that.
 func (s Scope) Doubt(expr hcl.Expression) addrs.Doubt {
-	return s.frame(config.Use{Expr: expr}).doubt(expr)
+	return s.frameOf(expr).doubt(expr)
 }
 
 // Context returns an evaluation context with the functions and everything that the expressions refer to.
@@ -58,46 +59,33 @@ func (s Scope) Context(exprs ...hcl.Expression) *hcl.EvalContext {
 	for i, expr := range exprs {
 		uses[i].Expr = expr
 	}
-	return s.frame(uses...).context
+	return s.frame(s.newQuery(uses)).context
 }
 
 // Decode evaluates a body into an object.
 func (s Scope) Decode(body *config.Bound) (cty.Value, hcl.Diagnostics) {
-	return s.DecodeWith(body, nil)
+	return s.DecodeWith(body, nil, cty.NilVal)
 }
 
-// DecodeWith is Decode with a visitor.
-func (s Scope) DecodeWith(body *config.Bound, visitor Visitor) (value cty.Value, diags hcl.Diagnostics) {
+// DecodeWith is Decode with a visitor. The earlier value is cty.NilVal, or what the body has been decoded to. Each argument and type of block that is wholly
+// known in it is taken from it, and is not visited.
+func (s Scope) DecodeWith(body *config.Bound, visitor Visitor, earlier cty.Value) (value cty.Value, diags hcl.Diagnostics) {
 	defer diag.Recover(&diags, body.Range)
-	seen := s.frame(body.Uses()...)
-	seen.visitor = visitor
-	return seen.decode(body)
-}
-
-func (s Scope) frame(uses ...config.Use) *frame {
-	var refs []reference
-	declared := s.Module.result.Graph.declared[s.Module.Config]
-	for _, use := range uses {
-		for _, traversal := range use.Traversals() {
-			parsed, err := addrs.ParseReference(traversal)
-			if err != nil {
-				continue
-			}
-			// An undeclared name is left out of the context, so that hcl reports it.
-			ref := reference{Reference: parsed, expr: use.Expr, target: declared[symbolOf(parsed)]}
-			if _, isBuiltIn := builtInNames[ref.Kind]; isBuiltIn || ref.target != nil {
-				refs = append(refs, ref)
-			}
+	seen := s.frame(s.query(body, body.Uses))
+	if seen.visitor = visitor; earlier.IsMarked() || !values.HasNames(earlier) {
+		return seen.decode(body)
+	}
+	members, unknown := values.Attributes(earlier), map[string]bool{}
+	for name, member := range members {
+		if !values.IsWhollyKnown(member) {
+			members[name], unknown[name] = body.Schema.Empty().GetAttr(name), true
 		}
 	}
-	seen := s.Module.newFrame(refs, readingsOf(refs))
-	if s.leader != nil {
-		s.showLeader(seen.context)
-	}
-	seen = seen.within(s)
-	// A Scope has a meter of its own, so that queries after the walk do not use up the walk's budget.
-	seen.meter = meter.New(seen.meter.Bounds())
-	return seen
+	return seen.decodeInto(members, body, unknown, nil)
+}
+
+func (s Scope) frameOf(expr hcl.Expression) *frame {
+	return s.frame(s.query(expr, func() []config.Use { return []config.Use{{Expr: expr}} }))
 }
 
 // DetachedScope returns a scope for an instance that may be an orphan, as destroy-time provisioners need. Every declaration of the module is unknown in

@@ -179,6 +179,9 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 	case *hclsyntax.TemplateJoinExpr:
 		c.charge(ticksPerTemplate)
 		return &joined{expr, c.program, c.operand(expr.Tuple)}
+	case *hclsyntax.ObjectConsKeyExpr:
+		// A trace evaluates a key by itself.
+		return c.key(expr)
 	case *hclsyntax.AnonSymbolExpr:
 		c.from |= splatItem
 	}

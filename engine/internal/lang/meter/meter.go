@@ -82,12 +82,17 @@ func (m *Meter) isPlanning() bool {
 	return m.reuses && !m.isApplying
 }
 
-// Reset starts a new budget.
-func (m *Meter) Reset() {
+// Renew starts a new budget for the same declaration, and keeps what has been worked out for it.
+func (m *Meter) Renew() {
 	m.ticks.Store(0)
 	m.instances.Store(0)
 	m.heldElements.Store(0)
 	m.heldBytes.Store(0)
+}
+
+// Reset starts a new budget, and keeps nothing.
+func (m *Meter) Reset() {
+	m.Renew()
 	m.exceeded.Store(nil)
 	m.sets.reset()
 	m.mutex.Lock()

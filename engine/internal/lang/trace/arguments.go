@@ -35,15 +35,15 @@ func (a Argument) Name() string {
 	return name
 }
 
-// Decode evaluates an instance's body as a plan does, with each argument's value replaced by what the
-// function returns for it. Blocks that are not known stay so.
-func (t *Tracer) Decode(instance *eval.Instance, replace func(Argument) cty.Value) cty.Value {
-	return t.InInstance(instance, nil).decode(instance.Block.Body, replace)
+// Decode evaluates an instance's body as a plan does, with each argument's value replaced by what the function returns for it. Blocks that are not known
+// stay so. If the body's value is given, and not cty.NilVal, the top-level arguments and blocks that are wholly known in it stay as they are.
+func (t *Tracer) Decode(instance *eval.Instance, given cty.Value, replace func(Argument) cty.Value) cty.Value {
+	return t.InInstance(instance, nil).decode(instance.Block.Body, given, replace)
 }
 
-func (s Site) decode(body *config.Bound, replace func(Argument) cty.Value) cty.Value {
+func (s Site) decode(body *config.Bound, given cty.Value, replace func(Argument) cty.Value) cty.Value {
 	// The plan has reported any error in the body.
-	value, _ := s.Scope.outer.DecodeWith(body, &visitor{around: Argument{Site: s}, body: body, replace: replace})
+	value, _ := s.Scope.outer.DecodeWith(body, &visitor{around: Argument{Site: s}, body: body, replace: replace}, given)
 	return value
 }
 
@@ -114,7 +114,7 @@ func (t *Tracer) Arguments(instance *eval.Instance, name string) []Argument {
 // listed as that collection, since even their number is secret.
 func (s Site) ArgumentsOf(body *config.Bound) (all []Argument) {
 	var hiddenBy *Argument
-	s.decode(body, func(argument Argument) cty.Value {
+	s.decode(body, cty.NilVal, func(argument Argument) cty.Value {
 		if argument.hiddenBy == nil {
 			all = append(all, argument)
 		} else if hiddenBy == nil || hiddenBy.Key() != argument.hiddenBy.Key() {

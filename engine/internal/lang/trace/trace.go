@@ -28,6 +28,7 @@ type Tracer struct {
 	arguments        map[*eval.Instance][]Argument
 	chainEnds        map[Key]chainEnd
 	contexts         map[*Context]*Scope
+	queries          eval.Queries
 }
 
 // cached returns a map's entry, and computes it the first time.
@@ -45,7 +46,7 @@ func cached[K comparable, V any](cache *map[K]V, key K, compute func() V) V {
 // InModule is the site of an expression that stands in a module's locals or outputs.
 func (t *Tracer) InModule(module *eval.Module, expr hcl.Expression) Site {
 	return Site{Scope: cached(&t.modules, module, func() *Scope {
-		scope := &Scope{outer: module.Scope()}
+		scope := &Scope{outer: module.Scope().Sharing(&t.queries)}
 		if t.IsStatic {
 			scope = scope.with("terraform", cty.DynamicVal, symbol{}).with("tofu", cty.DynamicVal, symbol{})
 		}
@@ -68,7 +69,7 @@ func (t *Tracer) InInstance(instance *eval.Instance, expr hcl.Expression) Site {
 }
 
 func (t *Tracer) repeatedScope(outer eval.Scope, forEach hcl.Expression, key addrs.Key) *Scope {
-	repeated := &Scope{outer: outer}
+	repeated := &Scope{outer: outer.Sharing(&t.queries)}
 	if forEach != nil && key != nil {
 		repeated.symbols = map[string]symbol{"each": {origin: t.InModule(outer.Module, forEach).At(key), isIterator: true}}
 	}

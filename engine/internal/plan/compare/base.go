@@ -19,12 +19,14 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/offline/builtin"
 	"github.com/planlens/planlens/engine/internal/plan"
+	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
 
@@ -57,8 +59,7 @@ type applied struct {
 	unknowns      map[string]unknowns
 	// seen is the object as expressions see it, and filled as it is stored.
 	seen, filled cty.Value
-	// hasNullBlocks is set if filled may have null for nested blocks, which decoding takes for none.
-	hasNullBlocks bool
+	schema       *schema.Block
 }
 
 // Simulate works out what the revision in the request would have left. The base is nil on errors. It takes over the request's cache, which must be
@@ -151,7 +152,7 @@ func (r *recording) Settle(instance *eval.Instance, _ addrs.ResourceInstance, gi
 
 func (r *revision) apply(instance *eval.Instance, given plan.Arguments) *applied {
 	spelt, met := r.spellConfig(instance, given)
-	return &applied{provider: r.terms.Provider(instance), config: given.Config, spelt: spelt, unknowns: met}
+	return &applied{schema: instance.Block.Type.Schema, provider: r.terms.Provider(instance), config: given.Config, spelt: spelt, unknowns: met}
 }
 
 // known returns the arguments with their stand-ins, and null for each unknown that has none.
@@ -162,6 +163,15 @@ func (a *applied) known() cty.Value {
 		}
 	}
 	return a.spelt
+}
+
+// storedFor returns the object as its provider would decode it from the pretend state, or cty.NilVal if only decoding can tell. An unedited block has a
+// schema like the earlier one, even if that is made anew.
+func (a *applied) storedFor(ty *provider.Type, isUnedited bool) cty.Value {
+	if ty.Open || (ty.Schema != a.schema && !isUnedited) {
+		return cty.NilVal
+	}
+	return a.filled
 }
 
 // doubtsOf returns a doubt for each argument whose unknowns a real state would have settled.
@@ -194,9 +204,7 @@ func (r *recording) Observe(ctx context.Context, instance *eval.Instance, change
 	if ty.Open {
 		storedAs = made.filled.Type()
 	}
-	if err := stored.SetKnown(made.filled, sensitive, storedAs); err != nil {
-		return outcome, diag.Error(instance.Block.Config.Range, "Cannot simulate this object", "%s.", err)
-	}
+	stored.Hold(made.filled, sensitive, storedAs)
 	r.state.Put(stored)
 	return outcome, nil
 }
@@ -225,6 +233,6 @@ func (r *revision) fill(ctx context.Context, instance *eval.Instance, made *appl
 		made.seen, made.filled = withOutput(made.seen, made.config), withOutput(made.filled, made.known())
 	}
 	filled, sensitive := marks.Split(made.filled, marks.Sensitive)
-	made.filled, made.hasNullBlocks = r.computed(instance, filled)
+	made.filled = r.computed(instance, filled)
 	return sensitive
 }

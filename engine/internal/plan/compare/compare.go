@@ -38,6 +38,8 @@ type settlement struct {
 	upstream *eval.Instance
 	// isTraced is set if an argument is not wholly known.
 	isTraced bool
+	// isSpared is set if the arguments are the base revision's, and were not evaluated.
+	isSpared bool
 }
 
 // Plan plans the revision in the request against the base.
@@ -130,7 +132,7 @@ func (r *revision) settle(instance *eval.Instance, earlier addrs.ResourceInstanc
 			found.explain(secretsOfType(instance.Block.Type.Schema), value, before.unknowns[name], met[name])
 		}
 	}
-	settled.Config, settled.Hopeful = cty.ObjectVal(most), cty.ObjectVal(least)
+	settled.Config, settled.Hopeful, settled.Stored = cty.ObjectVal(most), cty.ObjectVal(least), before.storedFor(instance.Block.Type, false)
 	return settled, found
 }
 
@@ -217,11 +219,14 @@ func (c *comparison) Observe(ctx context.Context, instance *eval.Instance, chang
 			change.Spelt, change.Differences = c.withStandIns(change.After, found.spelt, before.filled), found.differences
 			change.Before = c.withoutComputed(change, earlier)
 		}
-		if change.Type.Open && change.Action != plan.NoOp {
+		switch {
+		case change.Type.Open && change.Action != plan.NoOp:
 			var proposal plan.Proposal
 			proposal, diags = plan.Propose(ctx, instance, found.config, plan.NoPrior(change.Type))
 			outcome.Value = proposal.After
-		} else {
+		case found.isSpared && change.Action == plan.NoOp && len(sensitive) == 0:
+			outcome.Value = before.seen
+		default:
 			outcome.Value = marks.Apply(c.withoutStandIns(planned, found.config, change, before), marks.Sensitive, sensitive)
 		}
 	}
@@ -242,7 +247,7 @@ func (c *comparison) withoutStandIns(planned, config cty.Value, change *plan.Cha
 		switch isKnown := values.IsWhollyKnown(written); {
 		case !isKnown && change.Type.Schema.Attributes[name] != nil:
 			attributes[name] = written
-		case !written.IsNull() && isKnown && !value.IsKnown():
+		case isKnown && saysSomething(written) && !value.IsKnown():
 			attributes[name] = written
 		case !isKnown || (value.IsKnown() && c.holdsStandIn(value)) || (value.IsNull() && !member(seen, name).IsKnown()):
 			attributes[name] = cty.UnknownVal(member(seen, name).Type())

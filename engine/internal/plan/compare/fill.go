@@ -43,9 +43,9 @@ type filler struct {
 
 func (r *revision) filler() filler { return filler{r, map[string]unknowns{}} }
 
-// config returns an instance's arguments, filled. Unknowns that are no strings stay unknown.
-func (f filler) config(instance *eval.Instance) cty.Value {
-	return f.terms.Decode(instance, func(argument trace.Argument) cty.Value {
+// config returns an instance's arguments, filled. Unknowns that are no strings stay unknown. Their value may be given, or else is cty.NilVal.
+func (f filler) config(instance *eval.Instance, given cty.Value) cty.Value {
+	return f.terms.Decode(instance, given, func(argument trace.Argument) cty.Value {
 		if argument.Block != nil {
 			f.meet(argument, f.terms.Blocks(argument.Site, argument.Block), cty.EmptyObject)
 			return cty.DynamicVal
@@ -165,7 +165,7 @@ func (r *revision) spellConfig(instance *eval.Instance, given plan.Arguments) (c
 		return given.Config, nil
 	}
 	filler := r.filler()
-	return filler.config(instance), filler.met
+	return filler.config(instance, given.Config), filler.met
 }
 
 // spellOutput fills an output of the root module with stand-ins, as spellConfig does for arguments. As in a plan, its value has no marks.

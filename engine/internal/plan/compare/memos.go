@@ -5,7 +5,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
-	"github.com/planlens/planlens/engine/internal/provider"
 )
 
 // The later revision is planned as an edit of the base revision, and then as an edit of its own last version. The evaluator's cache says what is
@@ -59,13 +58,8 @@ func (c *comparison) Spare(instance *eval.Instance) (plan.Arguments, bool) {
 		return plan.Arguments{}, false
 	}
 	c.takeJournal()
-	c.settled[instance] = &settlement{config: before.config, spelt: before.spelt, isTraced: before.unknowns != nil}
-	spared := plan.Arguments{Config: before.config, Doubts: addrs.Doubts{}, Unchanged: true, MayBeUnchanged: true}
-	// The state's JSON does not keep the types that a schema leaves open.
-	if ty := instance.Block.Type; ty.Grade == provider.Predicted && !ty.Open && !ty.Schema.HasDynamicTypes() && !before.hasNullBlocks {
-		spared.Stored = before.filled
-	}
-	return spared, true
+	c.settled[instance] = &settlement{config: before.config, spelt: before.spelt, isTraced: before.unknowns != nil, isSpared: true}
+	return plan.Arguments{Config: before.config, Doubts: addrs.Doubts{}, Unchanged: true, MayBeUnchanged: true, Stored: before.storedFor(instance.Block.Type, true)}, true
 }
 
 // Repeat implements plan.Comparison.

@@ -12,6 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
@@ -223,7 +224,7 @@ func (r *revision) rendered(read trace.Attribute) (text string, spelt standIn, o
 	if instance.Addr.Resource.Mode != addrs.Data || len(read.Path) != 1 || (!isPolicy && !trace.IsCloudInit(resourceType)) {
 		return "", spelt, false
 	}
-	config, _ := marks.Split(r.filler().config(instance), marks.Sensitive)
+	config, _ := marks.Split(r.filler().config(instance, cty.NilVal), marks.Sensitive)
 	if !values.IsWhollyKnown(config) {
 		return "", spelt, false
 	}
@@ -250,19 +251,32 @@ func (r *revision) rendered(read trace.Attribute) (text string, spelt standIn, o
 	return text, spelt, ok && !diags.HasErrors() && slices.Contains([]string{"json", "minified_json", "policy_data", "rendered"}, name)
 }
 
-// computed fills what a provider leaves unknown in an unmarked object, and reports whether that may include nested blocks.
-func (s *speller) computed(instance *eval.Instance, value cty.Value) (filled cty.Value, hasNullBlocks bool) {
-	filled = values.FillUnknowns(value, func(path cty.Path, ty cty.Type) cty.Value {
-		if ty != cty.String && ty != cty.DynamicPseudoType {
-			if ty.IsObjectType() || (ty.IsCollectionType() && ty.ElementType().IsObjectType()) {
-				hasNullBlocks = hasNullBlocks || instance.Block.Type.Schema.Attributes[addrs.FormatPath(path)] == nil
-			}
-			return cty.NullVal(ty)
+// computed fills what a provider leaves unknown in an unmarked object.
+func (s *speller) computed(instance *eval.Instance, value cty.Value) cty.Value {
+	return values.FillUnknowns(value, func(path cty.Path, ty cty.Type) cty.Value {
+		if ty == cty.String || ty == cty.DynamicPseudoType {
+			name := instance.Addr.String() + "." + addrs.FormatPath(path)
+			return cty.StringVal(s.hole(holeStart, name, name))
 		}
-		name := instance.Addr.String() + "." + addrs.FormatPath(path)
-		return cty.StringVal(s.hole(holeStart, name, name))
+		if nested := blocksAt(instance.Block.Type.Schema, path); nested != nil && !instance.Block.Type.Open {
+			return nested.Collect(nil, nil)
+		}
+		return cty.NullVal(ty)
 	})
-	return filled, hasNullBlocks
+}
+
+// blocksAt returns the nested blocks at which a path ends, or nil.
+func blocksAt(block *schema.Block, path cty.Path) (found *schema.Nested) {
+	for _, step := range path {
+		named, isAttribute := step.(cty.GetAttrStep)
+		if found = nil; isAttribute {
+			if found = block.Blocks[named.Name]; found == nil {
+				return nil
+			}
+			block = found.Block
+		}
+	}
+	return found
 }
 
 // withNulls leaves out the unknowns that have no stand-in.

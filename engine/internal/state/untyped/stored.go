@@ -21,6 +21,10 @@ func (d *Decoder) Stored(object *state.Object) (cty.Value, error) {
 		}
 		return cty.ObjectVal(members), nil
 	}
+	object, err := object.Written()
+	if err != nil {
+		return cty.NilVal, err
+	}
 	d.typed = true
 	value, err := d.Flagged(object.Attributes, nil, nil)
 	d.typed = false
