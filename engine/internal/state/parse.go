@@ -43,7 +43,7 @@ func Parse(bounds limits.Bounds, filename string, data []byte) (parsed *State, d
 	}
 
 	var file fileJSON
-	if !decodesExactly(source.text, &file) || file.Version != formatVersion {
+	if isExact := decodesQuickly(source.text, &file) || decodesExactly(source.text, &file); !isExact || file.Version != formatVersion {
 		if diags := source.identify(); diags.HasErrors() {
 			return nil, diags
 		} else if len(diags) > 0 {

@@ -2,10 +2,16 @@ package addrs
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
 // Target names a module or a resource, with or without its last key, as -target and moved do.
@@ -62,7 +68,15 @@ func (t Target) String() string {
 
 // ParseTarget reads an address such as module.a["x"].aws_instance.web[0].
 func ParseTarget(text string) (Target, error) {
-	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	var diags hcl.Diagnostics
+	var traversal hcl.Traversal
+	// The page parses a state only once, so the short way is not worth its download.
+	if runtime.GOARCH != "wasm" {
+		traversal = plainTraversal(text)
+	}
+	if traversal == nil {
+		traversal, diags = hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	}
 	if !diags.HasErrors() {
 		var target Target
 		if target, diags = TargetOf(traversal); !diags.HasErrors() {
@@ -70,6 +84,35 @@ func ParseTarget(text string) (Target, error) {
 		}
 	}
 	return Target{}, fmt.Errorf("%q is not an address: %s", text, diags[0].Detail)
+}
+
+// plainTraversal is ParseTraversalAbs, without ranges, for names and for keys that need no escape. It returns nil for all else. A state has an address for
+// each instance of a module and for each dependency, and hcl's lexer takes ten times as long.
+func plainTraversal(text string) (steps hcl.Traversal) {
+	for rest := "." + text; rest != ""; {
+		part, ok := "", false
+		switch {
+		case rest[0] == '.':
+			end := 1
+			for end < len(rest) && rest[end] != '.' && rest[end] != '[' {
+				end++
+			}
+			part, rest = rest[1:end], rest[end:]
+			steps, ok = append(steps, hcl.TraverseAttr{Name: part}), isPlain(part) && values.IsIdentifier(part)
+		case strings.HasPrefix(rest, `["`):
+			part, rest, ok = strings.Cut(rest[2:], `"]`)
+			steps, ok = append(steps, hcl.TraverseIndex{Key: cty.StringVal(part)}), ok && isPlain(part)
+		default:
+			part, rest, ok = strings.Cut(rest, "]")
+			digits, isOpened := strings.CutPrefix(part, "[")
+			index, err := strconv.ParseUint(digits, 10, 31)
+			steps, ok = append(steps, hcl.TraverseIndex{Key: values.Int(int(index))}), ok && isOpened && err == nil
+		}
+		if !ok {
+			return nil
+		}
+	}
+	return steps
 }
 
 // ParseResourceInstance reads the address of one resource instance.
