@@ -81,7 +81,7 @@ func (l *listings) add(made *listing) {
 	if made.steps >= costlySteps {
 		l.costly, l.used, l.steps = append(l.costly, made), append(l.used, made), l.steps+made.steps
 	} else if made.steps >= stepsWorthKeeping {
-		l.recent = slices.Insert(l.recent[:min(len(l.recent), mostRecent-1)], 0, made)
+		l.recent = append([]*listing{made}, l.recent[:min(len(l.recent), mostRecent-1)]...)
 	}
 }
 

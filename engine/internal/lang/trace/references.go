@@ -99,7 +99,7 @@ func (s Site) Declared() (reference addrs.Reference, path []addrs.Key, ok bool) 
 		return reference, nil, false
 	}
 	if path, _ = addrs.KeysOf(reference.Rest); reference.Key != nil {
-		path = slices.Insert(path, 0, reference.Key)
+		path = append([]addrs.Key{reference.Key}, path...)
 	}
 	return reference, append(path, s.Path...), true
 }

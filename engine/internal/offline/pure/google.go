@@ -52,7 +52,9 @@ func googleBindings(config cty.Value) []googleBinding {
 		}
 		i, found := slices.BinarySearchFunc(bindings, binding, compareBindings)
 		if !found {
-			bindings = slices.Insert(bindings, i, binding)
+			bindings = append(bindings, binding)
+			copy(bindings[i+1:], bindings[i:])
+			bindings[i] = binding
 		}
 		bindings[i].Members = append(bindings[i].Members, stringsOf(elements(block, "members"))...)
 		slices.Sort(bindings[i].Members)

@@ -232,7 +232,7 @@ func (r *rootReview) explainWholeRoot(made *plan.Plan) {
 	default:
 		return
 	}
-	made.Edits = slices.Insert(slices.DeleteFunc(made.Edits, func(each plan.Edit) bool { return each.Address == plan.WholeRoot }), 0, edit)
+	made.Edits = append([]plan.Edit{edit}, slices.DeleteFunc(made.Edits, func(each plan.Edit) bool { return each.Address == plan.WholeRoot })...)
 }
 
 // warnOfNewVariables warns of a variable that the change leaves without a value. That is an error unless a pipeline supplies it.

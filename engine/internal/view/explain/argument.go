@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"slices"
-
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 )
@@ -21,7 +19,7 @@ func isRendering(a trace.Attribute) bool {
 // copied finds the argument of which the attribute is a copy.
 func (e *Explainer) copied(read trace.Attribute) (trace.Site, bool) {
 	if name, rest := trace.CutName(read.Path); name == "output" && read.Instance.Addr.Resource.Type == "terraform_data" {
-		return e.tracer.Written(read.Instance, slices.Insert(slices.Clone(rest), 0, addrs.Key(addrs.StringKey("input")))...)
+		return e.tracer.Written(read.Instance, append([]addrs.Key{addrs.StringKey("input")}, rest...)...)
 	}
 	return e.tracer.Written(read.Instance, read.Path...)
 }
