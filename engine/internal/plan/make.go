@@ -30,6 +30,7 @@ type planner struct {
 	// covers reports whether -target and -exclude leave an instance in the plan.
 	covers       func(addrs.ResourceInstance) bool
 	createsFirst func(*eval.Resource) bool
+	ahead        lookahead
 
 	mutex   sync.Mutex
 	plan    *Plan
@@ -101,6 +102,7 @@ func (p *planner) run(ctx context.Context, hasErrors bool) hcl.Diagnostics {
 	walk, moreDiags := p.graph.Walk(ctx, eval.Options{
 		Resolver: p, Selection: selection, Slots: p.slots, Cache: p.cache, ConditionsOnlyWarn: p.Mode != Normal, LacksState: p.LacksState,
 	})
+	p.ahead.end()
 	p.plan.Evaluation = walk
 	diags = slices.Concat(diags, moreDiags, p.moves.CheckSources(walk), checkRemovedBlocks(root), p.checkMovesAreCovered())
 	if hasErrors || diags.HasErrors() {

@@ -75,7 +75,7 @@ func (m *managedPlanning) findPrior(stored *state.Object, earlier *memo) {
 	case stored != nil && m.arguments.Stored.Type() != cty.NilType:
 		m.prior = NewPrior(ty, provider.Object{Value: m.arguments.Stored}, stored.SensitivePaths)
 	case stored != nil:
-		m.prior, diags = m.planner.prior(m.ctx, stored, m.instance.Provider, ty)
+		m.prior, diags = m.priorOf(m.ctx, m.instance, stored)
 	case m.instance.Import != nil:
 		diags = m.importPrior(m.instance.Import)
 	}

@@ -42,7 +42,7 @@ func OutputChanges(walk *eval.Result, stored *state.State, options Options) []*O
 func (c *OutputChange) decide(bounds limits.Bounds, wasStored, typesAreLoose bool) {
 	if typesAreLoose {
 		// With no schema, a stored list or map reads as a tuple or an object.
-		if converted, err := quick.Convert(bounds, c.After, c.Before.Type()); err == nil && !c.After.Type().IsPrimitiveType() && hasSameSize(converted, c.After) && isSame(converted, c.Before) {
+		if converted, err := quick.Convert(bounds, c.After, c.Before.Type()); err == nil && !c.After.Type().IsPrimitiveType() && hasSameSize(converted, c.After) && values.Same(converted, c.Before) {
 			c.After = converted
 		}
 	}
@@ -51,7 +51,7 @@ func (c *OutputChange) decide(bounds limits.Bounds, wasStored, typesAreLoose boo
 		c.Action = NoOp
 	case !wasStored:
 		c.Action = Create
-	case c.BeforeSensitive == c.AfterSensitive && isSame(c.After, c.Before):
+	case c.BeforeSensitive == c.AfterSensitive && values.Same(c.After, c.Before):
 		c.Action = NoOp
 	default:
 		c.Action = Update

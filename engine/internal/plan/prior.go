@@ -9,6 +9,8 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/base/diag"
+	"github.com/planlens/planlens/engine/internal/base/marks"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/provider"
 	"github.com/planlens/planlens/engine/internal/state"
 )
@@ -17,13 +19,16 @@ import (
 type Prior struct {
 	provider.Object
 	marked cty.Value
+	// mayHaveMarks is unset if marked is sure to be Value.
+	mayHaveMarks bool
 	// isWritten is set if the value is the arguments of an earlier revision, for a type with no schema.
 	isWritten bool
 }
 
 // NewPrior pairs an object with the sensitive paths that are stored for it.
 func NewPrior(ty *provider.Type, object provider.Object, sensitive []cty.Path) Prior {
-	return Prior{Object: object, marked: ty.Marked(object.Value, sensitive)}
+	sensitive = ty.SensitivePaths(object.Value, sensitive)
+	return Prior{Object: object, marked: marks.Apply(object.Value, marks.Sensitive, sensitive), mayHaveMarks: len(sensitive) > 0}
 }
 
 // NoPrior is what a create starts from.
@@ -108,7 +113,7 @@ func (p *planner) noteDrift(stored *state.Object, ty *provider.Type, before, aft
 		return
 	case after.Value.IsNull():
 		drift.Action = Delete
-	case p.Refresh && !after.Value.RawEquals(before.Value):
+	case p.Refresh && !values.RawEquals(after.Value, before.Value):
 		drift.Action = Update
 	case drift.MovedFrom == nil || p.Mode != RefreshOnly:
 		// A refresh-only plan has no changes, so it shows its moves as drift. Other plans do not.

@@ -52,8 +52,9 @@ func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, pri
 	}
 	planned.RequiresReplace = changedPaths(ty, planned.RequiresReplace, prior.Value, planned.Value)
 	planned.MayReplace = changedPaths(ty, planned.MayReplace, prior.Value, planned.Value)
-	proposal := Proposal{Planned: planned, Config: plain, After: ty.Marked(planned.Value, sensitive), Action: Update}
-	if ty.Open {
+	sensitive = ty.SensitivePaths(planned.Value, sensitive)
+	proposal := Proposal{Planned: planned, Config: plain, After: marks.Apply(planned.Value, marks.Sensitive, sensitive), Action: Update}
+	if ty.Open && prior.mayHaveMarks {
 		proposal.After = keepSensitive(proposal.After, prior)
 	}
 	switch {
@@ -61,7 +62,8 @@ func Propose(ctx context.Context, instance *eval.Instance, config cty.Value, pri
 		proposal.Action = Create
 	case len(planned.RequiresReplace) > 0:
 		proposal.Action = DeleteThenCreate
-	case isSame(planned.Value, prior.Value) && slices.Equal(sensitivePlaces(proposal.After), sensitivePlaces(prior.marked)):
+	case !values.Same(planned.Value, prior.Value):
+	case (len(sensitive) == 0 && !prior.mayHaveMarks) || slices.Equal(sensitivePlaces(proposal.After), sensitivePlaces(prior.marked)):
 		proposal.Action = NoOp
 	}
 	return proposal, diags
@@ -75,11 +77,6 @@ func withoutEphemeral(config cty.Value) cty.Value {
 	return values.Clear(config, func(_ cty.Path, part cty.Value) bool { return part.HasMark(marks.Ephemeral) })
 }
 
-// isSame reports whether two unmarked values are known to be equal.
-func isSame(a, b cty.Value) bool {
-	return a.IsWhollyKnown() && (a.RawEquals(b) || (b.IsWhollyKnown() && a.Equals(b).RawEquals(cty.True)))
-}
-
 func changedPaths(ty *provider.Type, paths []cty.Path, before, after cty.Value) []cty.Path {
 	if before.IsNull() || len(paths) == 0 {
 		return nil
@@ -87,7 +84,7 @@ func changedPaths(ty *provider.Type, paths []cty.Path, before, after cty.Value) 
 	// A write-only argument is null on both sides, so only the provider can tell that it changes.
 	writeOnly := ty.Schema.WriteOnlyPaths(after)
 	return slices.DeleteFunc(slices.Clone(paths), func(path cty.Path) bool {
-		return isSame(values.At(before, path), values.At(after, path)) && !slices.ContainsFunc(writeOnly, path.Equals)
+		return values.Same(values.At(before, path), values.At(after, path)) && !slices.ContainsFunc(writeOnly, path.Equals)
 	})
 }
 

@@ -88,7 +88,7 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 			switch {
 			case len(path) == 0:
 				triggers.add(change.Addr, change.doubt())
-			case before.RawEquals(after):
+			case values.RawEquals(before, after):
 			case change.Uncertainty == UpdateOrReplace && !after.IsWhollyKnown():
 				triggers.add(change.Addr, addrs.Unreadable(change.Addr))
 			default:

@@ -94,10 +94,15 @@ type Type struct {
 
 // Marked marks an unmarked object as sensitive at the given paths, and where its schema says.
 func (t *Type) Marked(value cty.Value, sensitive []cty.Path) cty.Value {
+	return marks.Apply(value, marks.Sensitive, t.SensitivePaths(value, sensitive))
+}
+
+// SensitivePaths lists the paths at which Marked marks an object.
+func (t *Type) SensitivePaths(value cty.Value, given []cty.Path) []cty.Path {
 	if value.IsNull() {
-		return value
+		return nil
 	}
-	return marks.Apply(value, marks.Sensitive, slices.Concat(sensitive, t.Schema.SensitivePaths(value)))
+	return slices.Concat(given, t.Schema.SensitivePaths(value))
 }
 
 // Absent stands for an object that does not exist.

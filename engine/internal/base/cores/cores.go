@@ -5,26 +5,38 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
-// Each works on the items side by side, one on each core, and takes no further item once ctx has ended.
-func Each[Item any](ctx context.Context, items []Item, work func(Item)) {
-	waiting := make(chan Item, len(items))
-	for _, item := range items {
-		waiting <- item
-	}
-	close(waiting)
+// IsSingle is set where there can only be one core, so that the compiler leaves out what needs another.
+const IsSingle = runtime.GOARCH == "wasm"
+
+// Each works on the positions from 0 to count-1 side by side, one on each core, and takes no further one once ctx has ended. A panic in the work comes again in the caller.
+func Each(ctx context.Context, count int, work func(position int)) {
+	var taken atomic.Int64
 	drain := func() {
-		for item := range waiting {
-			if ctx.Err() == nil {
-				work(item)
-			}
+		for i := int(taken.Add(1)); i <= count && ctx.Err() == nil; i = int(taken.Add(1)) {
+			work(i - 1)
 		}
 	}
+	if IsSingle {
+		drain()
+		return
+	}
 	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		others.Go(drain)
+	var panicked atomic.Pointer[any]
+	for range min(runtime.GOMAXPROCS(0), count) - 1 {
+		others.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			drain()
+		})
 	}
 	drain()
-	others.Wait()
+	if others.Wait(); panicked.Load() != nil {
+		panic(*panicked.Load())
+	}
 }

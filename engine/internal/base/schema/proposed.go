@@ -67,33 +67,21 @@ func (n *Nested) proposed(prior, config cty.Value) cty.Value {
 	}
 	partner := n.partners(prior)
 	var objects []cty.Value
-	byLabel := map[string]cty.Value{}
-	for key, configured := range config.Elements() {
-		object := n.Block.Proposed(partner(key, configured), configured)
-		objects = append(objects, object)
+	var labels []string
+	for key, configured := range values.Elements(config) {
+		objects = append(objects, n.Block.Proposed(partner(key, configured), configured))
 		if n.Nesting == NestingMap {
-			byLabel[key.AsString()] = object
+			labels = append(labels, key.AsString())
 		}
 	}
-	switch ty := config.Type(); {
-	case ty.IsSetType():
-		return cty.SetVal(objects)
-	case ty.IsListType():
-		return cty.ListVal(objects)
-	case ty.IsMapType():
-		return cty.MapVal(byLabel)
-	case ty.IsObjectType():
-		return cty.ObjectVal(byLabel)
-	default:
-		return cty.TupleVal(objects)
-	}
+	return values.CollectedAs(config.Type(), labels, objects)
 }
 
 // partners returns a function that finds the prior object for each configured one, or null.
 func (n *Nested) partners(prior cty.Value) func(key, configured cty.Value) cty.Value {
 	var unpaired []cty.Value
 	if prior.IsKnown() && n.Nesting == NestingSet {
-		unpaired = prior.AsValueSlice()
+		unpaired = values.Slice(prior)
 	}
 	return func(key, configured cty.Value) cty.Value {
 		switch {
@@ -102,7 +90,7 @@ func (n *Nested) partners(prior cty.Value) func(key, configured cty.Value) cty.V
 		case n.Nesting == NestingSet:
 			// A set has no keys: an object's partner is one that its configuration would leave as it is.
 			for i, candidate := range unpaired {
-				if n.Block.Proposed(candidate, configured).RawEquals(candidate) {
+				if values.RawEquals(n.Block.Proposed(candidate, configured), candidate) {
 					unpaired = slices.Delete(unpaired, i, i+1)
 					return candidate
 				}

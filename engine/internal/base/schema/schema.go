@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"maps"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,8 +20,9 @@ type Block struct {
 	ty        cty.Type
 	isDynamic bool
 
-	emptyOnce sync.Once
-	empty     cty.Value
+	emptyOnce    sync.Once
+	empty        cty.Value
+	emptyMembers map[string]cty.Value
 }
 
 // Attribute describes an argument, a computed attribute, or one that can be either.
@@ -96,9 +98,15 @@ func (b *Block) Empty() cty.Value {
 		for name, nested := range b.Blocks {
 			members[name] = nested.Collect(nil, nil)
 		}
-		b.empty = cty.ObjectVal(members)
+		b.empty, b.emptyMembers = cty.ObjectVal(members), members
 	})
 	return b.empty
+}
+
+// EmptyMembers returns the attributes of Empty, in a map that the caller may change.
+func (b *Block) EmptyMembers() map[string]cty.Value {
+	b.Empty()
+	return maps.Clone(b.emptyMembers)
 }
 
 // Child describes the objects in the named block or nested attribute, or is nil.

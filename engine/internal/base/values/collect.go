@@ -27,3 +27,23 @@ func Mapping(ty cty.Type, members map[string]cty.Value) cty.Value {
 	}
 	return cty.ObjectVal(members)
 }
+
+// CollectedAs makes a value of the same kind as a type from at least one part. Only an object and a map have names.
+func CollectedAs(ty cty.Type, names []string, parts []cty.Value) cty.Value {
+	switch {
+	case ty.IsListType():
+		return cty.ListVal(parts)
+	case ty.IsSetType():
+		return cty.SetVal(parts)
+	case ty.IsTupleType():
+		return cty.TupleVal(parts)
+	}
+	members := make(map[string]cty.Value, len(names))
+	for i, name := range names {
+		members[name] = parts[i]
+	}
+	if ty.IsMapType() {
+		return cty.MapVal(members)
+	}
+	return cty.ObjectVal(members)
+}

@@ -3,6 +3,7 @@ package values
 import (
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -29,13 +30,26 @@ func HasNames(value cty.Value) bool {
 // Members lists the attributes of a known and unmarked object, or the elements of such a map, sorted by name. Any other value has none.
 func Members(value cty.Value) iter.Seq2[string, cty.Value] {
 	return func(yield func(string, cty.Value) bool) {
-		if value.IsMarked() || !HasNames(value) {
-			return
+		switch {
+		case value.IsMarked() || !HasNames(value):
+		case value.Type().IsObjectType():
+			yieldAttributes(value, yield)
+		default:
+			value.ForEachElement(func(name, member cty.Value) bool { return !yield(name.AsString(), member) })
 		}
-		for name, member := range value.Elements() {
-			if !yield(name.AsString(), member) {
-				return
-			}
+	}
+}
+
+// yieldAttributes spares the value that cty's iterator would make of each name.
+func yieldAttributes(object cty.Value, yield func(string, cty.Value) bool) {
+	names := make([]string, 0, 16)
+	for name := range object.Type().AttributeTypes() {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		if !yield(name, object.GetAttr(name)) {
+			return
 		}
 	}
 }

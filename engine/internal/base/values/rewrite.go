@@ -34,8 +34,9 @@ func fillUnknowns(path cty.Path, value cty.Value, with func(cty.Path, cty.Type) 
 		return value, false
 	}
 	plain, marks := value.Unmark()
-	names, parts := make([]string, 0, plain.LengthInt()), make([]cty.Value, 0, plain.LengthInt())
-	for key, part := range plain.Elements() {
+	parts := make([]cty.Value, 0, plain.LengthInt())
+	var names []string
+	for key, part := range Elements(plain) {
 		if HasNames(plain) {
 			names = append(names, key.AsString())
 		}
@@ -52,27 +53,7 @@ func fillUnknowns(path cty.Path, value cty.Value, with func(cty.Path, cty.Type) 
 	if !isFilled {
 		return value, false
 	}
-	return collectedAs(ty, names, parts).WithMarks(marks), true
-}
-
-// collectedAs makes a value of the same kind as a type from at least one part. Only an object and a map have names.
-func collectedAs(ty cty.Type, names []string, parts []cty.Value) cty.Value {
-	switch {
-	case ty.IsListType():
-		return cty.ListVal(parts)
-	case ty.IsSetType():
-		return cty.SetVal(parts)
-	case ty.IsTupleType():
-		return cty.TupleVal(parts)
-	}
-	members := make(map[string]cty.Value, len(names))
-	for i, name := range names {
-		members[name] = parts[i]
-	}
-	if ty.IsMapType() {
-		return cty.MapVal(members)
-	}
-	return cty.ObjectVal(members)
+	return CollectedAs(ty, names, parts).WithMarks(marks), true
 }
 
 // Unrefined forgets what is known of each unknown, as a trip through a plugin does.

@@ -4,12 +4,13 @@ package values
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 )
 
 // Parts lists the elements of a known and unmarked collection or tuple in cty's order, or the attributes of such an object in
-// any order. Any other value has none. cty sorts a set each time that it is listed, which is slow for a set of large objects.
+// any order. Any other value has none. A large set that was listed lately is not sorted again.
 func Parts(value cty.Value) iter.Seq[cty.Value] {
 	return func(yield func(cty.Value) bool) {
 		switch {
@@ -27,8 +28,25 @@ func Parts(value cty.Value) iter.Seq[cty.Value] {
 					return
 				}
 			}
+		case value.Type().IsSetType():
+			slices.Values(list(value))(yield)
 		case value.CanIterateElements():
 			value.ForEachElement(func(_, element cty.Value) bool { return !yield(element) })
+		}
+	}
+}
+
+// Elements is cty's method of that name, but lists sets as Parts does.
+func Elements(collection cty.Value) iter.Seq2[cty.Value, cty.Value] {
+	return func(yield func(key, element cty.Value) bool) {
+		if !collection.Type().IsSetType() {
+			collection.ForEachElement(func(key, element cty.Value) bool { return !yield(key, element) })
+			return
+		}
+		for _, element := range list(collection) {
+			if !yield(element, element) {
+				return
+			}
 		}
 	}
 }
@@ -38,13 +56,16 @@ func Slice(value cty.Value) []cty.Value {
 	if !IsSet(value) || !value.CanIterateElements() {
 		return nil
 	}
+	if value.Type().IsSetType() {
+		return slices.Clone(list(value))
+	}
 	return value.AsValueSlice()
 }
 
 // AsList returns a set that has elements as a list in the same order, and any other value as it is.
 func AsList(value cty.Value) cty.Value {
 	if plain, ok := Known(value); ok && plain.Type().IsSetType() && plain.LengthInt() > 0 {
-		return cty.ListVal(plain.AsValueSlice()).WithSameMarks(value)
+		return cty.ListVal(list(plain)).WithSameMarks(value)
 	}
 	return value
 }

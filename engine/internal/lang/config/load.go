@@ -145,7 +145,7 @@ func (l *loader) module(dir string) (*Module, error) {
 			files = append(files, file)
 		}
 	}
-	cores.Each(context.Background(), files, (*parsedFile).parse)
+	cores.Each(context.Background(), len(files), func(i int) { files[i].parse() })
 	for _, file := range files {
 		l.add(file.diags)
 	}

@@ -23,12 +23,14 @@ func (t *Tree) static(expr hcl.Expression, budget *meter.Meter) (cty.Value, hcl.
 
 // Paths is the value of "path" in the module.
 func (t *Tree) Paths() cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{
-		"module": cty.StringVal(t.Dir),
-		"root":   cty.StringVal("."),
-		"cwd":    cty.StringVal(t.Folder.Place().Cwd),
+	t.pathsOnce.Do(func() {
+		t.paths = cty.ObjectVal(map[string]cty.Value{
+			"module": cty.StringVal(t.Dir),
+			"root":   cty.StringVal("."),
+			"cwd":    cty.StringVal(t.Folder.Place().Cwd),
+		})
 	})
-
+	return t.paths
 }
 
 // WorkspaceValue returns the value of terraform.workspace.

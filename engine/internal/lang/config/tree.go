@@ -4,6 +4,9 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/lang/modules"
@@ -35,6 +38,9 @@ type Tree struct {
 	Broken bool
 
 	*Setting
+
+	pathsOnce sync.Once
+	paths     cty.Value
 }
 
 // All lists the tree and all below it, parents first and siblings by name.

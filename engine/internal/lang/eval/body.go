@@ -38,7 +38,7 @@ type Turn struct {
 // decode evaluates a body into an object of its schema's type. marked has the marks of the for_each values of the enclosing dynamic blocks, and is applied
 // to each argument that is set.
 func (f *frame) decode(body *config.Bound, marked ...cty.ValueMarks) (cty.Value, hcl.Diagnostics) {
-	return f.decodeInto(values.Attributes(body.Schema.Empty()), body, nil, marked)
+	return f.decodeInto(body.Schema.EmptyMembers(), body, nil, marked)
 }
 
 // decodeInto is decode for an object that has members already. If names is not nil, it evaluates only the arguments and blocks that are in it.
@@ -162,7 +162,7 @@ func (l *blockList) add(block *config.BoundBlock, f *frame, outer []cty.ValueMar
 		return diags
 	}
 	first := len(l.objects)
-	for key, value := range collection.Elements() {
+	for key, value := range values.Elements(collection) {
 		turn := Turn{Iterator: iteratorOf(key.WithMarks(marked), value.WithMarks(marked))}
 		if f.visitor != nil {
 			turn.Element = addrs.ElementKey(collection, key, len(l.objects)-first)

@@ -157,8 +157,8 @@ func keyedValues(collection cty.Value) (map[string]cty.Value, string) {
 	if ty := collection.Type(); ty.IsMapType() || ty.IsObjectType() {
 		return values.Attributes(collection), ""
 	}
-	values := map[string]cty.Value{}
-	for _, element := range collection.Elements() {
+	byKey := make(map[string]cty.Value, collection.LengthInt())
+	for element := range values.Parts(collection) {
 		switch {
 		case element.IsMarked():
 			return nil, isSecret
@@ -169,7 +169,7 @@ func keyedValues(collection cty.Value) (map[string]cty.Value, string) {
 		case !element.IsKnown():
 			return nil, notKnown
 		}
-		values[element.AsString()] = element
+		byKey[element.AsString()] = element
 	}
-	return values, ""
+	return byKey, ""
 }

@@ -25,6 +25,7 @@ func (m *Meter) List(set cty.Value) ([]cty.Value, bool) {
 
 // Listed keeps the elements of a set of primitives that has just been made.
 func (m *Meter) Listed(set cty.Value, elements []cty.Value) {
+	values.Listed(set, elements)
 	m.sets.add(&listing{set, elements, min(limits.Size{}.StepsToSort(cty.String, len(elements)), costlySteps-1)})
 }
 

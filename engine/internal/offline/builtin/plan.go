@@ -93,7 +93,7 @@ func (k *kind) compare(prior, wanted object) difference {
 		case i < len(before):
 			found.add(at.IndexInt(i), k.part, before[i], part)
 		default:
-			found.add(at.IndexInt(i), k.part, values.Attributes(k.part.block().Empty()), part)
+			found.add(at.IndexInt(i), k.part, k.part.block().EmptyMembers(), part)
 		}
 	}
 	return found
@@ -102,7 +102,7 @@ func (k *kind) compare(prior, wanted object) difference {
 func (d *difference) add(at cty.Path, declared attributes, prior, wanted object) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		a, before, after := declared[name], prior[name], wanted[name]
-		if !a.isArgument() || before.RawEquals(after) || (d.legacy && isEmpty(before) && isEmpty(after)) {
+		if !a.isArgument() || values.RawEquals(before, after) || (d.legacy && isEmpty(before) && isEmpty(after)) {
 			continue
 		}
 		d.any = true

@@ -49,7 +49,7 @@ func decode(bounds limits.Bounds, block *schema.Block, stored *state.Object) (ob
 	if err := json.Unmarshal(stored.Attributes, &members); err != nil {
 		return nil, failure("Invalid object in the state", "The attributes of %s are not a JSON object.", stored.Addr)
 	}
-	decoded := object(values.Attributes(block.Empty()))
+	decoded := object(block.EmptyMembers())
 	for name, ty := range block.Type().AttributeTypes() {
 		if members[name] == nil {
 			continue
@@ -73,7 +73,7 @@ func (b *builtin) Move(_ context.Context, ty *provider.Type, stored *state.Objec
 	if diags.HasErrors() {
 		return provider.Object{}, diags
 	}
-	moved := object(values.Attributes(ty.Schema.Empty()))
+	moved := object(ty.Schema.EmptyMembers())
 	moved["id"] = old["id"]
 	if old.has("triggers") {
 		moved["triggers_replace"] = cty.ObjectVal(values.Attributes(old["triggers"]))
@@ -90,7 +90,7 @@ func (b *builtin) Import(_ context.Context, ty *provider.Type, request provider.
 	case request.ID == "":
 		return provider.Object{}, failure("Missing import ID", "A %s has no identity. Import it by its id.", ty.Name)
 	}
-	imported := object(values.Attributes(ty.Schema.Empty()))
+	imported := object(ty.Schema.EmptyMembers())
 	imported.fillDefaults(k.attributes)
 	if diags := k.adopt(b.host, request.ID, imported); diags.HasErrors() {
 		return provider.Object{}, diags

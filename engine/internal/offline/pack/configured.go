@@ -94,7 +94,7 @@ func (c *configured) Plan(ctx context.Context, ty *provider.Type, request provid
 func changedArguments(block *format.Block, prior, planned cty.Value) (paths []cty.Path) {
 	for _, name := range block.Names() {
 		field, after := block.Fields[name], values.Attribute(planned, name)
-		if field.IsArgument() && !after.RawEquals(values.Attribute(prior, name)) {
+		if field.IsArgument() && !values.RawEquals(after, values.Attribute(prior, name)) {
 			paths = append(paths, cty.GetAttrPath(name))
 		}
 	}

@@ -62,7 +62,7 @@ func (c *configured) decode(described description, stored *state.Object) (provid
 }
 
 func (d *decoder) attributes(block *format.Block, raw cty.Value) map[string]cty.Value {
-	values := values.Attributes(block.Schema().Empty())
+	values := block.Schema().EmptyMembers()
 	if values == nil {
 		values = map[string]cty.Value{}
 	}

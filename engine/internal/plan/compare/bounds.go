@@ -64,7 +64,7 @@ func (r *revision) bound(value versions, pending map[string]*trace.Term) bounds 
 
 func (r *revision) boundUnmarked(value versions, pending map[string]*trace.Term) bounds {
 	old, now := value.old, value.now
-	isSame := ((now.IsNull() && old.IsNull()) || now.RawEquals(old)) && values.IsWhollyKnown(now)
+	isSame := ((now.IsNull() && old.IsNull()) || values.RawEquals(now, old)) && values.IsWhollyKnown(now)
 	if isSame && len(pending) == 0 {
 		return bounds{most: now, least: now}
 	}
@@ -130,7 +130,7 @@ func (r *revision) boundItems(value versions, keys []addrs.Key, keysDiffer bool,
 // orElse keeps the values whole where nothing in them was replaced, since collecting items loses their type.
 func (b bounds) orElse(value versions) bounds {
 	if !b.isDoubtful && values.IsWhollyKnown(b.most) {
-		b.most, b.least, b.isCertain = value.now, value.now, !value.now.RawEquals(value.old)
+		b.most, b.least, b.isCertain = value.now, value.now, !values.RawEquals(value.now, value.old)
 	} else if !b.isCertain {
 		b.least = withNulls(value.old)
 	}

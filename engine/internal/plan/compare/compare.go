@@ -149,7 +149,7 @@ func losesMember(old cty.Value, ty cty.Type) bool {
 		return false
 	}
 	if ty.IsCollectionType() {
-		return slices.ContainsFunc(old.AsValueSlice(), func(item cty.Value) bool { return losesMember(item, ty.ElementType()) })
+		return slices.ContainsFunc(values.Slice(old), func(item cty.Value) bool { return losesMember(item, ty.ElementType()) })
 	}
 	if !ty.IsObjectType() || !old.Type().IsObjectType() {
 		return false
@@ -239,7 +239,7 @@ func (c *comparison) withoutStandIns(planned, config cty.Value, change *plan.Cha
 	seen := before.seen
 	attributes := values.Attributes(planned)
 	for name, value := range attributes {
-		if !value.IsNull() && seen.Type().HasAttribute(name) && (change.Action == plan.NoOp || value.RawEquals(member(before.filled, name))) {
+		if !value.IsNull() && seen.Type().HasAttribute(name) && (change.Action == plan.NoOp || values.RawEquals(value, member(before.filled, name))) {
 			attributes[name], _ = values.UnmarkDeep(seen.GetAttr(name))
 			continue
 		}
@@ -291,7 +291,7 @@ func (r *revision) withStandIns(planned, spelt, before cty.Value) cty.Value {
 	}
 	keys, ok := trace.KeysOf(plain)
 	if !ok {
-		if unmarked, _ := values.UnmarkDeep(inner); !inner.IsKnown() || unmarked.RawEquals(before) {
+		if unmarked, _ := values.UnmarkDeep(inner); !inner.IsKnown() || values.RawEquals(unmarked, before) {
 			return planned
 		}
 		return spelt.WithMarks(marked)

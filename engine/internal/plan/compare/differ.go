@@ -75,7 +75,7 @@ func member(object cty.Value, name string) cty.Value { return item(object, addrs
 // asItems takes a lone value for a list of one, as a policy does.
 func asItems(value cty.Value) []cty.Value {
 	if ty := value.Type(); ty.IsSetType() || ty.IsListType() || ty.IsTupleType() {
-		return value.AsValueSlice()
+		return values.Slice(value)
 	}
 	return []cty.Value{value}
 }

@@ -111,7 +111,7 @@ func (e *effects) followUndecided(target addrs.Target) {
 func changesArgument(change *plan.Change, name string) bool {
 	before, _ := change.Before.Unmark()
 	after, _ := change.After.Unmark()
-	return change.Action != plan.NoOp && change.Action != plan.Delete && (before.IsNull() || !member(before, name).RawEquals(member(after, name)))
+	return change.Action != plan.NoOp && change.Action != plan.Delete && (before.IsNull() || !values.RawEquals(member(before, name), member(after, name)))
 }
 
 // shows reports whether the changes of a block show an edit of it.

@@ -260,3 +260,29 @@ func TestAnEditSparesWhatItDoesNotBearOn(t *testing.T) {
 		t.Errorf("%d changes were spared, want 5", spared)
 	}
 }
+
+// A plan from scratch decodes the objects of a large block ahead of their instances, and one with a cache does not.
+func TestObjectsDecodedAheadGiveTheSamePlan(t *testing.T) {
+	const block = "resource \"terraform_data\" \"a\" {\n  count = 50\n  input = \"v${count.index % 40}\"\n}\n"
+	object := func(index int, more string) string {
+		input := fmt.Sprintf(`{"value": "v%d", "type": "string"}`, index)
+		return fmt.Sprintf(`{"index_key": %d, %s "attributes": {"id": "i", "input": %s, "output": %[3]s, "triggers_replace": null}}`, index, more, input)
+	}
+	for _, last := range []string{object(3, `"deposed": "00000001",`), object(49, `"schema_version": 9,`), object(99, `"schema_version": 9,`)} {
+		var objects []string
+		for index := range 60 {
+			if index != 7 && index != 49 {
+				objects = append(objects, object(index, ""))
+			}
+		}
+		stored := `{"version": 4, "resources": [{"mode": "managed", "type": "terraform_data", "name": "a", "provider": "provider[\"terraform.io/builtin/terraform\"]",
+			"instances": [` + strings.Join(append(objects, last), ",") + `]}]}`
+		for _, moves := range []string{"", "moved {\n  from = terraform_data.a[55]\n  to = terraform_data.a[7]\n}\n"} {
+			given := sources{"main.tf": []byte(block + moves), "terraform.tfstate": []byte(stored)}
+			(&editor{t: t}).check(given)
+			if result := preview.Thorough().Run(t.Context(), requestOf(t, given, nil)); (result.Plan != nil) != strings.Contains(last, "deposed") {
+				t.Errorf("with %s: %v", last, result.Diagnostics)
+			}
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/files"
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/config"
 	"github.com/planlens/planlens/engine/internal/lang/modules"
 	"github.com/planlens/planlens/engine/internal/lang/terragrunt"
@@ -49,6 +50,7 @@ func (p *Previewer) Forget() {
 	p.units.forget()
 	p.cache.Store(nil)
 	p.base.Store(nil)
+	values.ForgetSets()
 }
 
 // Request is what to preview. Package options makes one from what a user asks for.

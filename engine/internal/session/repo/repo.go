@@ -136,7 +136,7 @@ func (s *Scanner) Scan(ctx context.Context, tree Tree) *Revision {
 		}
 	}
 	r.folders = slices.Sorted(maps.Keys(folders))
-	cores.Each(ctx, r.folders, func(dir string) { r.Outline(dir) })
+	cores.Each(ctx, len(r.folders), func(i int) { r.Outline(r.folders[i]) })
 	r.readSettings(slices.Concat(r.folders, units))
 	r.findUnits(units)
 	r.readProjects()

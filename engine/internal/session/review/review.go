@@ -187,8 +187,8 @@ func (r *reviewer) planAll(ctx context.Context, entries []Entry) {
 		roots, entries = append(roots, entries[:count]), entries[count:]
 	}
 	done := 0
-	cores.Each(ctx, roots, func(environments []Entry) {
-		previewer := r.Previewer.Sibling()
+	cores.Each(ctx, len(roots), func(position int) {
+		environments, previewer := roots[position], r.Previewer.Sibling()
 		for i := range environments {
 			r.locked(func() {
 				// Once a shard is missing, the roots are only searched for more, and the work is yet to come.

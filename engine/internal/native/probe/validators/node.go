@@ -103,7 +103,7 @@ func (n *node) validator() *format.Validator {
 
 // object builds the configuration of the node's block. An argument that is required, or is set to cty.NilVal, gets any value.
 func (n *node) object(set map[*node]cty.Value) cty.Value {
-	attributes := values.Attributes(n.field.Block.Schema().Empty())
+	attributes := n.field.Block.Schema().EmptyMembers()
 	for _, child := range n.children {
 		switch value, isSet := set[child]; {
 		case !isSet && !child.isRequired():

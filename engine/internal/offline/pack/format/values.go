@@ -84,6 +84,6 @@ func (f *Field) Objects(value cty.Value) []cty.Value {
 	case f.IsSingle():
 		return []cty.Value{value}
 	default:
-		return value.AsValueSlice()
+		return values.Slice(value)
 	}
 }

@@ -35,7 +35,7 @@ func (w *walk) freshField(at *place, name string) cty.Value {
 		return written
 	}
 	members := membersOf(field, written)
-	if !at.inSet && !field.IsSingle() && !field.IsComputed() && w.ignoresEmpty(field, members) && members[0].object.RawEquals(field.Block.Schema().Empty()) {
+	if !at.inSet && !field.IsSingle() && !field.IsComputed() && w.ignoresEmpty(field, members) && values.RawEquals(members[0].object, field.Block.Schema().Empty()) {
 		return field.Collect(nil, nil)
 	}
 	for i, member := range members {

@@ -22,7 +22,7 @@ func (w *walk) effects(at *place, field *format.Field) format.Effects {
 		for condition, effects := range gate.When {
 			switch {
 			case condition == format.AnyChange:
-				if !old.RawEquals(value) && (!format.IsBlank(old) || !format.IsBlank(value)) {
+				if !values.RawEquals(old, value) && (!format.IsBlank(old) || !format.IsBlank(value)) {
 					open = append(open, effects)
 				}
 			case !value.IsKnown() && condition != format.AnyValue:

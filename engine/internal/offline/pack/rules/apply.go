@@ -48,7 +48,7 @@ func (r *run) exception(path string, answers map[string][]answer) (exception pre
 	if same := answers[askSame]; same != nil {
 		exception.Same = func(site predict.Site) bool {
 			// Most fields are unchanged, and cost no evaluation. Two nulls still differ if there is a default.
-			isUnchanged := site.Old.RawEquals(site.New) && (!site.New.IsNull() || site.Field.Default == nil)
+			isUnchanged := values.RawEquals(site.Old, site.New) && (!site.New.IsNull() || site.Field.Default == nil)
 			return !isUnchanged && slices.ContainsFunc(r.ask(same, site, cty.Bool), cty.True.RawEquals)
 		}
 	}

@@ -90,7 +90,7 @@ type configWriter struct {
 }
 
 // configuration returns the JSON of a plan's configuration, or nil if it has none.
-func (w *writer) configuration(p *plan.Plan) []byte {
+func (w *writer) configuration(p *plan.Plan) [][]byte {
 	if p.Config == nil {
 		return nil
 	}
@@ -100,7 +100,7 @@ func (w *writer) configuration(p *plan.Plan) []byte {
 	}
 	text, err := json.Marshal(configuration{c.providerConfigs(p.Config), c.module(p.Config)})
 	w.fail("the configuration", err)
-	return text
+	return [][]byte{text}
 }
 
 func (c configWriter) module(tree *config.Tree) *configModule {

@@ -22,12 +22,12 @@ type planDocument struct {
 	FormatVersion    string              `json:"format_version"`
 	TerraformVersion string              `json:"terraform_version"`
 	Variables        map[string]variable `json:"variables,omitempty"`
-	PlannedValues    stateValues         `json:"planned_values"`
-	ResourceDrift    []*resourceChange   `json:"resource_drift,omitempty"`
-	ResourceChanges  []*resourceChange   `json:"resource_changes,omitempty"`
-	OutputChanges    map[string]change   `json:"output_changes,omitempty"`
+	PlannedValues    json.RawMessage     `json:"planned_values"`
+	ResourceDrift    json.RawMessage     `json:"resource_drift,omitempty"`
+	ResourceChanges  json.RawMessage     `json:"resource_changes,omitempty"`
+	OutputChanges    json.RawMessage     `json:"output_changes,omitempty"`
 	Invocations      json.RawMessage     `json:"action_invocations,omitempty"`
-	PriorState       *stateDocument      `json:"prior_state,omitempty"`
+	PriorState       json.RawMessage     `json:"prior_state,omitempty"`
 	Configuration    json.RawMessage     `json:"configuration,omitempty"`
 	Checks           json.RawMessage     `json:"checks,omitempty"`
 	Timestamp        string              `json:"timestamp,omitempty"`

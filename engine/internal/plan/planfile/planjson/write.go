@@ -3,17 +3,18 @@ package planjson
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/cores"
 	"github.com/planlens/planlens/engine/internal/base/diag"
 	"github.com/planlens/planlens/engine/internal/base/language"
 	"github.com/planlens/planlens/engine/internal/base/marks"
@@ -33,14 +34,7 @@ func Write(p *plan.Plan, warnings ...*hcl.Diagnostic) ([]byte, error) {
 
 // WritePieces is Write for a caller that passes the text on, and so need not hold it twice. Each piece ends at the end of a character.
 func WritePieces(p *plan.Plan, warnings ...*hcl.Diagnostic) ([][]byte, error) {
-	w, described := newWriter(), newWriter()
-	w.hiddenHoles = p.HiddenHoles
-	configuration := sync.OnceValue(func() []byte { return described.configuration(p) })
-	// A panic comes again where the result is asked for.
-	go func() {
-		defer func() { _ = recover() }()
-		configuration()
-	}()
+	w := &writer{hiddenHoles: p.HiddenHoles}
 	document := planDocument{
 		FormatVersion:    planFormat,
 		TerraformVersion: cmp.Or(p.WriterVersion, language.Version),
@@ -50,26 +44,94 @@ func WritePieces(p *plan.Plan, warnings ...*hcl.Diagnostic) ([][]byte, error) {
 		Checks:           escapedList(w, checksOf(p.Checks)),
 		Applyable:        p.HasChanges() && p.Complete() && !p.Preview,
 		Complete:         p.Complete() && len(p.Targets)+len(p.Excludes) == 0,
-		Planlens:         w.escaped(additionsOf(p, warnings)),
 	}
 	if !p.Timestamp.IsZero() {
 		document.Timestamp = p.Timestamp.UTC().Format(time.RFC3339)
 	}
-	for _, drift := range p.Drift {
-		entry, _, _ := w.resourceChange(drift)
-		document.ResourceDrift = append(document.ResourceDrift, entry)
+	var outputs map[string]output
+	parts := []part{
+		{&document.Configuration, func(w *writer) [][]byte { return w.configuration(p) }},
+		{&document.Planlens, func(w *writer) [][]byte { return [][]byte{w.escaped(additionsOf(p, warnings))} }},
+		{&document.OutputChanges, func(w *writer) [][]byte {
+			var changes map[string]change
+			if changes, outputs = w.outputChanges(p.Outputs); len(changes) == 0 {
+				return nil
+			}
+			return w.encode(changes)
+		}},
 	}
-	document.ResourceChanges, document.PlannedValues.RootModule = w.resourceChanges(p)
-	document.OutputChanges, document.PlannedValues.Outputs = w.outputChanges(p.Outputs)
-	if prior := priorOf(p); !prior.IsEmpty() {
-		for _, data := range p.Data {
-			w.decoded[objectKey{data.Addr.String(), ""}] = w.spread(data.Addr.String(), data.Value)
+	_, parts = appendChanges(parts, &document.ResourceDrift, p.Drift)
+	written, parts := appendChanges(parts, &document.ResourceChanges, p.Changes)
+	w.writeParts(parts)
+	// These two repeat the values of the changes.
+	w.writeParts([]part{
+		{&document.PlannedValues, func(w *writer) [][]byte { return w.encode(stateValues{outputs, w.plannedValues(p, written)}) }},
+		{&document.PriorState, func(w *writer) [][]byte { return w.priorState(p, written, document.TerraformVersion) }},
+	})
+	pieces := w.encode(document)
+	return pieces, w.err
+}
+
+// part is a member of the document that can be written beside the others. Parts that follow each other into one member are joined.
+type part struct {
+	into *json.RawMessage
+	// write returns the text in pieces, or none for a member that is left out.
+	write func(*writer) [][]byte
+}
+
+// writeParts writes the parts side by side, each with a writer of its own.
+func (w *writer) writeParts(parts []part) {
+	texts, errs := make([][][]byte, len(parts)), make([]error, len(parts))
+	cores.Each(context.Background(), len(parts), func(i int) {
+		own := &writer{hiddenHoles: w.hiddenHoles}
+		texts[i] = parts[i].write(own)
+		errs[i] = own.err
+	})
+	for i, part := range parts {
+		if w.err == nil {
+			w.err = errs[i]
 		}
-		document.PriorState = w.state(prior, document.TerraformVersion)
+		if last := len(w.texts) - 1; *part.into != nil {
+			w.texts[last] = append(w.texts[last], texts[i]...)
+		} else if texts[i] != nil {
+			*part.into = w.placeholderFor(texts[i])
+		}
 	}
-	document.Configuration = w.verbatim(configuration())
-	pieces, err := w.encode(document)
-	return pieces, cmp.Or(w.err, described.err, err)
+}
+
+// writtenChange has what the planned values and the prior state repeat of a change.
+type writtenChange struct {
+	name          instance
+	before, after *spread
+}
+
+// appendChanges adds the parts that write a list of changes. The first result is filled in as they do.
+func appendChanges(parts []part, into *json.RawMessage, changes []*plan.Change) ([]writtenChange, []part) {
+	const changesPerPart = 128
+	for _, c := range changes {
+		// The changes of one file share a decoder.
+		c.Load()
+	}
+	written := make([]writtenChange, len(changes))
+	for start := 0; start < len(changes); start += changesPerPart {
+		parts = append(parts, part{into, func(w *writer) [][]byte {
+			end := min(start+changesPerPart, len(changes))
+			entries := make([]*resourceChange, end-start)
+			for i := range entries {
+				entries[i] = w.resourceChange(changes[start+i], &written[start+i])
+			}
+			// Together the parts are one list, which only the first opens and only the last closes.
+			pieces := w.encode(entries)
+			if last := &pieces[len(pieces)-1]; end < len(changes) {
+				*last = bytes.TrimSuffix(*last, []byte("]"))
+			}
+			if start > 0 && w.err == nil {
+				pieces[0][0] = ','
+			}
+			return pieces
+		}})
+	}
+	return written, parts
 }
 
 // encode writes a document on one line, and leaves <, > and & in its values as they are.
@@ -82,7 +144,7 @@ func encode(document any) ([]byte, error) {
 }
 
 // placeholder stands for a text in a document until that is encoded. It is not UTF-8, so no other string holds it.
-const placeholder = "\"\xff"
+const placeholder = "\xff"
 
 // verbatim returns what stands for a long text of JSON. encoding/json would check each of them again, and hold the whole document several times over.
 func (w *writer) verbatim(text []byte) json.RawMessage {
@@ -90,24 +152,28 @@ func (w *writer) verbatim(text []byte) json.RawMessage {
 	if len(text) < longText {
 		return text
 	}
-	w.texts = append(w.texts, text)
-	return append(strconv.AppendInt([]byte(placeholder), int64(len(w.texts)-1), 10), '"')
+	return w.placeholderFor([][]byte{text})
 }
 
-// encode writes a document in pieces, with each verbatim text in its place.
-func (w *writer) encode(document any) ([][]byte, error) {
+func (w *writer) placeholderFor(pieces [][]byte) json.RawMessage {
+	w.texts = append(w.texts, pieces)
+	return append(strconv.AppendInt([]byte(`"`+placeholder), int64(len(w.texts)-1), 10), '"')
+}
+
+// encode writes a document in at least one piece, with each verbatim text in its place.
+func (w *writer) encode(document any) (pieces [][]byte) {
 	outline, err := encode(document)
-	var pieces [][]byte
-	for isMore := true; isMore; {
-		var before, number []byte
-		before, outline, isMore = bytes.Cut(outline, []byte(placeholder))
-		if pieces = append(pieces, before); isMore {
-			number, outline, _ = bytes.Cut(outline, []byte(`"`))
-			position, _ := strconv.Atoi(string(number))
-			pieces = append(pieces, w.texts[position])
+	w.fail("a part of the plan", err)
+	for {
+		before, after, isMore := bytes.Cut(outline, []byte(placeholder))
+		if !isMore {
+			return append(pieces, before)
 		}
+		var number []byte
+		number, outline, _ = bytes.Cut(after, []byte(`"`))
+		position, _ := strconv.Atoi(string(number))
+		pieces = append(append(pieces, before[:len(before)-1]), w.texts[position]...)
 	}
-	return pieces, err
 }
 
 // escaped writes a part of a document in which <, > and & are escaped, as they are in OpenTofu's.
@@ -131,7 +197,7 @@ func priorOf(p *plan.Plan) *state.State {
 	prior := cmp.Or(p.Prior, state.New()).Clone()
 	for _, o := range p.Outputs {
 		switch {
-		case p.WriterVersion != "" || o.Action == plan.Delete || !o.After.IsWhollyKnown():
+		case p.WriterVersion != "" || o.Action == plan.Delete || !values.IsWhollyKnown(o.After):
 		case o.After.IsNull():
 			delete(prior.Outputs, o.Name)
 		default:
@@ -151,12 +217,10 @@ type writer struct {
 	spreader spreader
 	// hiddenHoles is plan.Plan.HiddenHoles.
 	hiddenHoles map[string]bool
-	// texts are those that verbatim was given.
-	texts [][]byte
+	// texts are those that the placeholders stand for, each in pieces.
+	texts [][][]byte
 	err   error
 }
-
-func newWriter() *writer { return &writer{decoded: map[objectKey]*spread{}} }
 
 func (w *writer) fail(subject string, err error) {
 	if err != nil && w.err == nil {
@@ -196,21 +260,32 @@ func (w *writer) variables(given map[string]cty.Value) map[string]variable {
 	return variables
 }
 
-func (w *writer) resourceChanges(p *plan.Plan) ([]*resourceChange, *module) {
-	entries := make([]*resourceChange, len(p.Changes))
+func (w *writer) plannedValues(p *plan.Plan, written []writtenChange) *module {
 	planned := newModuleTree()
 	for i, c := range p.Changes {
-		entry, before, after := w.resourceChange(c)
-		entries[i] = entry
-		if !c.Before.IsNull() {
-			w.decoded[objectKey{entry.Address, c.Deposed}] = before
-		}
 		if c.Deposed == "" && c.Action != plan.Delete {
-			planned.add(c.Addr.Module, w.resourceOf(entry.instance, schemaVersion(c, p.Prior), after))
+			planned.add(c.Addr.Module, w.resourceOf(written[i].name, schemaVersion(c, p.Prior), written[i].after))
 		}
 	}
 	planned.sortResourcesAsText()
-	return entries, planned.root()
+	return planned.root()
+}
+
+func (w *writer) priorState(p *plan.Plan, written []writtenChange, terraformVersion string) [][]byte {
+	prior := priorOf(p)
+	if prior.IsEmpty() {
+		return nil
+	}
+	w.decoded = make(map[objectKey]*spread, len(written))
+	for i, c := range p.Changes {
+		if !c.Before.IsNull() {
+			w.decoded[objectKey{written[i].name.Address, c.Deposed}] = written[i].before
+		}
+	}
+	for _, data := range p.Data {
+		w.decoded[objectKey{data.Addr.String(), ""}] = w.spread(data.Addr.String(), data.Value)
+	}
+	return w.encode(w.state(prior, terraformVersion))
 }
 
 func schemaVersion(c *plan.Change, prior *state.State) int64 {
@@ -225,11 +300,11 @@ func schemaVersion(c *plan.Change, prior *state.State) int64 {
 	return 0
 }
 
-func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, after *spread) {
-	entry = &resourceChange{instance: w.instance(c.Addr, c.Provider), ModuleAddress: c.Addr.Module.String(), Deposed: c.Deposed, ActionReason: c.Reason}
-	c.Load()
-	before = w.spread(entry.Address, c.Before)
-	if after = before; c.Action != plan.NoOp || (!values.Identical(c.After, c.Before) && !c.After.RawEquals(c.Before)) {
+func (w *writer) resourceChange(c *plan.Change, written *writtenChange) *resourceChange {
+	entry := &resourceChange{instance: w.instance(c.Addr, c.Provider), ModuleAddress: c.Addr.Module.String(), Deposed: c.Deposed, ActionReason: c.Reason}
+	before := w.spread(entry.Address, c.Before)
+	after := before
+	if c.Action != plan.NoOp || (!values.Identical(c.After, c.Before) && !values.RawEquals(c.After, c.Before)) {
 		after = w.spread(entry.Address, c.After)
 	}
 	entry.Change = w.changeOf(c.Action, before, after, json.RawMessage("{}"))
@@ -244,7 +319,8 @@ func (w *writer) resourceChange(c *plan.Change) (entry *resourceChange, before, 
 		}
 		entry.Change.Importing = w.escaped(imported)
 	}
-	return entry, before, after
+	*written = writtenChange{entry.instance, before, after}
+	return entry
 }
 
 // changeOf builds a change. allKnown is what after_unknown says when there is no unknown.

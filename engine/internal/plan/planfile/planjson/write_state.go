@@ -11,9 +11,9 @@ import (
 
 // WriteState returns what `show -json` prints for a state. It holds secrets in the clear.
 func WriteState(s *state.State) ([]byte, error) {
-	w := newWriter()
-	pieces, err := w.encode(w.state(s, s.WriterVersion))
-	return bytes.Join(pieces, nil), cmp.Or(w.err, err)
+	w := &writer{}
+	pieces := w.encode(w.state(s, s.WriterVersion))
+	return bytes.Join(pieces, nil), w.err
 }
 
 func (w *writer) state(s *state.State, terraformVersion string) *stateDocument {

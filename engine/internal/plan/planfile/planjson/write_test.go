@@ -2,6 +2,7 @@ package planjson_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -131,5 +132,30 @@ func TestReplacePathsComeInOpenTofusOrder(t *testing.T) {
 	changes := string(written(t, &plan.Plan{Changes: []*plan.Change{change}})["resource_changes"])
 	if !strings.Contains(changes, `"replace_paths":[["filename"],["content"]]`) {
 		t.Error(changes)
+	}
+}
+
+func TestLongListsOfChangesKeepTheirOrder(t *testing.T) {
+	for _, count := range []int{1, 128, 129, 400} {
+		var changes []*plan.Change
+		for i := range count {
+			after := cty.ObjectVal(members{"text": cty.StringVal(strings.Repeat("]", i))})
+			changes = append(changes, changeAt(fmt.Sprintf("demo_x.y[%d]", i), plan.Update, cty.EmptyObjectVal, after))
+		}
+		document := written(t, &plan.Plan{Changes: changes, Drift: changes})
+		for _, name := range []string{"resource_changes", "resource_drift"} {
+			var entries []struct {
+				Index  int
+				Change struct{ After struct{ Text string } }
+			}
+			if err := json.Unmarshal(document[name], &entries); err != nil || len(entries) != count {
+				t.Fatalf("%s has %d of %d entries: %v", name, len(entries), count, err)
+			}
+			for i, entry := range entries {
+				if entry.Index != i || len(entry.Change.After.Text) != i {
+					t.Fatalf("entry %d of %s is %+v", i, name, entry)
+				}
+			}
+		}
 	}
 }
