@@ -19,9 +19,12 @@ func Prepare() (ballast []byte) {
 	}
 	debug.SetGCPercent(-1)
 	ballast = make([]byte, ballastSize)
-	useHugePages(384 << 20)
-	debug.SetGCPercent(40)
-	afterEachCollection(limitGrowth)
+	// This takes a collection, for which the command need not wait.
+	go func() {
+		useHugePages(384 << 20)
+		debug.SetGCPercent(40)
+		afterEachCollection(limitGrowth)
+	}()
 	return ballast
 }
 

@@ -257,7 +257,7 @@ func (s *subject) searchFamilies(n *node, suits func() bool) bool {
 			clear(s.answers)
 		}
 	}
-	for _, f := range slices.Concat(families, rareFamilies) {
+	for _, f := range slices.Concat(families(), rareFamilies()) {
 		if use(func() { n.useStrings(f.make) }); suits() {
 			return true
 		}

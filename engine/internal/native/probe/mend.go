@@ -142,7 +142,7 @@ func (n *node) mend(words string) bool {
 		n.useStrings(func(word string, _ int) string { return match[1] + word })
 		return true
 	}
-	for _, f := range families {
+	for _, f := range families() {
 		if f.complaint.MatchString(words) && n.firstTry(f.complaint.String()) {
 			n.useStrings(f.make)
 			return true

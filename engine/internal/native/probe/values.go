@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -25,39 +26,44 @@ func newFamily(name, complaint, pattern string) family {
 	}}
 }
 
-var families = []family{
-	newFamily(`(^|_)arns?$`, `\bARN\b|\barn\b`, "arn:aws:iam::123456789012:role/WORD"),
-	newFamily(`json$|^(assume_role_|access_)?policy(_document)?$`, `JSON|\bjson\b|invalid character`,
-		`{"Statement":[{"Action":"s3:WORD","Effect":"Allow","Resource":"*"}],"Version":"2012-10-17"}`),
-	newFamily(`ipv6_cidr`, `IPv6 CIDR`, "2001:db8:#::/56"),
-	newFamily(`cidr`, `CIDR|\bcidr\b`, "10.#.0.0/16"),
-	newFamily(`(^|_)ip(_address)?$`, `valid IP|IPv4`, "10.0.0.#"),
-	newFamily(`(_at|_date|timestamp|rfc3339)$`, `RFC ?3339|parsing time`, "204#-01-02T03:00:00Z"),
-	newFamily(`^(create|read|update|delete)$`, `[Tt]ime [Dd]uration|invalid duration|as a duration|Invalid Duration`, "#0m0s"),
-	newFamily(`^$`, `ISO ?8601|RFC ?3339 [Dd]uration|expected 'P'`, "P#D"),
-	newFamily(`^$`, `Once A Week Window`, "sun:0#:00-sun:0#:30"),
-	newFamily(`^$`, `UUID|uuid|GUID`, "#1111111-1111-4111-8111-111111111111"),
-	newFamily(`(^|_)ur[li]$`, `\bURL\b|\burl\b|to have a host`, "https://example.com/WORD"),
-	newFamily(`(^|_)account_id$`, `[Aa]ccount ID`, "12345678901#"),
-	newFamily(`(^|_)version$`, `^$`, "1#.0"),
-	newFamily(`^$`, `as (an? )?(int|float)|ParseInt|Atoi|quantit`, "#0"),
-	{regexp.MustCompile(`base64`), regexp.MustCompile(`[Bb]ase-?64`), func(word string, _ int) string {
-		return base64.StdEncoding.EncodeToString([]byte(word))
-	}},
-}
+// families are compiled on first use, since every command would otherwise do it as it starts.
+var families = sync.OnceValue(func() []family {
+	return []family{
+		newFamily(`(^|_)arns?$`, `\bARN\b|\barn\b`, "arn:aws:iam::123456789012:role/WORD"),
+		newFamily(`json$|^(assume_role_|access_)?policy(_document)?$`, `JSON|\bjson\b|invalid character`,
+			`{"Statement":[{"Action":"s3:WORD","Effect":"Allow","Resource":"*"}],"Version":"2012-10-17"}`),
+		newFamily(`ipv6_cidr`, `IPv6 CIDR`, "2001:db8:#::/56"),
+		newFamily(`cidr`, `CIDR|\bcidr\b`, "10.#.0.0/16"),
+		newFamily(`(^|_)ip(_address)?$`, `valid IP|IPv4`, "10.0.0.#"),
+		newFamily(`(_at|_date|timestamp|rfc3339)$`, `RFC ?3339|parsing time`, "204#-01-02T03:00:00Z"),
+		newFamily(`^(create|read|update|delete)$`, `[Tt]ime [Dd]uration|invalid duration|as a duration|Invalid Duration`, "#0m0s"),
+		newFamily(`^$`, `ISO ?8601|RFC ?3339 [Dd]uration|expected 'P'`, "P#D"),
+		newFamily(`^$`, `Once A Week Window`, "sun:0#:00-sun:0#:30"),
+		newFamily(`^$`, `UUID|uuid|GUID`, "#1111111-1111-4111-8111-111111111111"),
+		newFamily(`(^|_)ur[li]$`, `\bURL\b|\burl\b|to have a host`, "https://example.com/WORD"),
+		newFamily(`(^|_)account_id$`, `[Aa]ccount ID`, "12345678901#"),
+		newFamily(`(^|_)version$`, `^$`, "1#.0"),
+		newFamily(`^$`, `as (an? )?(int|float)|ParseInt|Atoi|quantit`, "#0"),
+		{regexp.MustCompile(`base64`), regexp.MustCompile(`[Bb]ase-?64`), func(word string, _ int) string {
+			return base64.StdEncoding.EncodeToString([]byte(word))
+		}},
+	}
+})
 
 // rareFamilies are tried only for an argument whose first values the provider refuses or cannot tell apart.
-var rareFamilies = []family{
-	newFamily(`^$`, `^$`, "2001:db8::#"),
-	newFamily(`^$`, `^$`, "arn:aws:kms:eu-north-1:123456789012:key/#1111111-1111-4111-8111-111111111111"),
-	newFamily(`^$`, `^$`, "projects/WORD/locations/europe-north1/keyRings/WORD/cryptoKeys/WORD"),
-	newFamily(`^$`, `^$`, "/subscriptions/#1111111-1111-4111-8111-111111111111/resourceGroups/WORD"),
-	newFamily(`^$`, `^$`, "WORD@example.com"),
-	newFamily(`^$`, `^$`, `{"image":"WORD","rules":[{"rulePriority":#}]}`),
-	newFamily(`^$`, `^$`, `[{"image":"WORD","name":"WORD"}]`),
-	newFamily(`^$`, `^$`, "<policies><WORD /></policies>"),
-	newFamily(`^$`, `^$`, "name: WORD"),
-}
+var rareFamilies = sync.OnceValue(func() []family {
+	return []family{
+		newFamily(`^$`, `^$`, "2001:db8::#"),
+		newFamily(`^$`, `^$`, "arn:aws:kms:eu-north-1:123456789012:key/#1111111-1111-4111-8111-111111111111"),
+		newFamily(`^$`, `^$`, "projects/WORD/locations/europe-north1/keyRings/WORD/cryptoKeys/WORD"),
+		newFamily(`^$`, `^$`, "/subscriptions/#1111111-1111-4111-8111-111111111111/resourceGroups/WORD"),
+		newFamily(`^$`, `^$`, "WORD@example.com"),
+		newFamily(`^$`, `^$`, `{"image":"WORD","rules":[{"rulePriority":#}]}`),
+		newFamily(`^$`, `^$`, `[{"image":"WORD","name":"WORD"}]`),
+		newFamily(`^$`, `^$`, "<policies><WORD /></policies>"),
+		newFamily(`^$`, `^$`, "name: WORD"),
+	}
+})
 
 // wordOf finds the made-up word that says, in an error, which argument is meant.
 var wordOf = regexp.MustCompile(`probe(\d+)[a-z]`)
@@ -96,7 +102,7 @@ func (n *node) takesStrings() bool { return !n.isBlock() && n.scalarType() == ct
 
 // guessValues picks values for a node from its type and name.
 func (n *node) guessValues(known []string) {
-	likely := slices.IndexFunc(families, func(f family) bool { return f.name.MatchString(n.name) })
+	likely := slices.IndexFunc(families(), func(f family) bool { return f.name.MatchString(n.name) })
 	switch {
 	case n.scalarType() == cty.Bool:
 		n.scalars = []cty.Value{cty.False, cty.True}
@@ -105,7 +111,7 @@ func (n *node) guessValues(known []string) {
 	case known != nil:
 		n.useStrings(func(_ string, i int) string { return known[i%len(known)] })
 	case likely >= 0:
-		n.useStrings(families[likely].make)
+		n.useStrings(families()[likely].make)
 	default:
 		n.useStrings(func(word string, _ int) string { return word })
 	}

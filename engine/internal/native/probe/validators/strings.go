@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -60,27 +61,31 @@ func (s *study) guessStrings() {
 	}
 }
 
-// syntaxes are the messages of well-known validators, each with a string that they accept.
-var syntaxes = []struct {
+type stringSyntax struct {
 	name    string
 	message *regexp.Regexp
 	samples []string
-}{
-	{validate.ARN, regexp.MustCompile(`arn: invalid prefix|cannot be parsed as an ARN`), []string{anARN}},
-	{validate.Base64, regexp.MustCompile(`to be a base64 string|must be base64-encoded`), []string{"YQ==", "YQ", "-_-_"}},
-	{validate.CIDR, regexp.MustCompile(`invalid CIDR address|is not a valid CIDR block|cannot be parsed as a CIDR`), []string{"10.0.0.1", "2001:db8::1"}},
-	{validate.IP, regexp.MustCompile(`to contain a valid IP(v[46] address)?, got`), []string{"10.0.0.1", "10.0.0.0/16"}},
-	{validate.JSON, regexp.MustCompile(`contains an invalid JSON|is not valid JSON string format`), []string{"{}", "a: b"}},
-	{validate.ResourceID, regexp.MustCompile(`Expected an? [\w ]+ ID that matched|parsing Azure ID`), nil},
-	{validate.Timestamp, regexp.MustCompile(`to be a valid RFC3339 date|is not valid RFC3339 string format`), []string{"2030-01-02T15:04:05Z", "2030-01-02"}},
-	{validate.URL, regexp.MustCompile(`to have a host, got`), []string{"https://example.com", "example.com"}},
-	{validate.UUID, regexp.MustCompile(`to be a valid UUID, got`), []string{"11111111-1111-4111-8111-111111111111"}},
 }
+
+// syntaxes are the messages of well-known validators, each with a string that they accept.
+var syntaxes = sync.OnceValue(func() []stringSyntax {
+	return []stringSyntax{
+		{validate.ARN, regexp.MustCompile(`arn: invalid prefix|cannot be parsed as an ARN`), []string{anARN}},
+		{validate.Base64, regexp.MustCompile(`to be a base64 string|must be base64-encoded`), []string{"YQ==", "YQ", "-_-_"}},
+		{validate.CIDR, regexp.MustCompile(`invalid CIDR address|is not a valid CIDR block|cannot be parsed as a CIDR`), []string{"10.0.0.1", "2001:db8::1"}},
+		{validate.IP, regexp.MustCompile(`to contain a valid IP(v[46] address)?, got`), []string{"10.0.0.1", "10.0.0.0/16"}},
+		{validate.JSON, regexp.MustCompile(`contains an invalid JSON|is not valid JSON string format`), []string{"{}", "a: b"}},
+		{validate.ResourceID, regexp.MustCompile(`Expected an? [\w ]+ ID that matched|parsing Azure ID`), nil},
+		{validate.Timestamp, regexp.MustCompile(`to be a valid RFC3339 date|is not valid RFC3339 string format`), []string{"2030-01-02T15:04:05Z", "2030-01-02"}},
+		{validate.URL, regexp.MustCompile(`to have a host, got`), []string{"https://example.com", "example.com"}},
+		{validate.UUID, regexp.MustCompile(`to be a valid UUID, got`), []string{"11111111-1111-4111-8111-111111111111"}},
+	}
+})
 
 var givesPattern = regexp.MustCompile(`(?:doesn't match regexp|to match regular expression) (` + quotedWord.String() + `)|must match regular expression '(.*)', got`)
 
 func (s *study) guessSyntax(message string) bool {
-	for _, syntax := range syntaxes {
+	for _, syntax := range syntaxes() {
 		if !syntax.message.MatchString(message) {
 			continue
 		}

@@ -4,37 +4,42 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/planlens/planlens/engine/internal/offline/pack/format"
 )
 
-// wordings are how the plugin SDK and the framework report a breached relation. The group "owner" is the argument that declares it, if it is named.
-var wordings = []struct {
+type wording struct {
 	kind    format.RelationKind
 	pattern *regexp.Regexp
-}{
-	{format.Conflicts, regexp.MustCompile(`^"(?P<owner>\S+)": conflicts with (?P<of>\S+)$`)},
-	{format.Conflicts, regexp.MustCompile(`^Attribute "(?P<of>.+)" cannot be specified when "(?P<owner>.+)" is specified$`)},
-	{format.Needs, regexp.MustCompile("^\"(?P<owner>\\S+)\": all of `(?P<of>\\S+)` must be specified$")},
-	{format.Needs, regexp.MustCompile(`^Attribute "(?P<of>.+)" must be specified when "(?P<owner>.+)" is specified$`)},
-	{format.Needs, regexp.MustCompile(`^These attributes must be configured together: \[(?P<of>.+)\]$`)},
-	{format.AtMostOne, regexp.MustCompile("^\"(?P<owner>\\S+)\": only one of `(?P<of>\\S+)` can be specified, but")},
-	{format.AtMostOne, regexp.MustCompile(`^\d+ attributes specified when one \(and only one\) of \[(?P<of>.+)\] is required$`)},
-	{format.AtMostOne, regexp.MustCompile(`^These attributes cannot be configured together: \[(?P<of>.+)\]$`)},
-	{format.AtLeastOne, regexp.MustCompile("^\"(?P<owner>\\S+)\": one of `(?P<of>\\S+)` must be specified$")},
-	{format.AtLeastOne, regexp.MustCompile(`^No attribute specified when one \(and only one\) of \[(?P<of>.+)\] is required$`)},
-	{format.AtLeastOne, regexp.MustCompile(`^At least one attribute out of \[(?P<of>.+)\] must be specified$`)},
-	{format.AtLeastOne, regexp.MustCompile(`^At least one of these attributes must be configured: \[(?P<of>.+)\]$`)},
-	// This one is the message for both too few and too many.
-	{format.AtMostOne, exactlyOne},
-	{format.AtLeastOne, exactlyOne},
 }
+
+// wordings are how the plugin SDK and the framework report a breached relation. The group "owner" is the argument that declares it, if it is named.
+var wordings = sync.OnceValue(func() []wording {
+	return []wording{
+		{format.Conflicts, regexp.MustCompile(`^"(?P<owner>\S+)": conflicts with (?P<of>\S+)$`)},
+		{format.Conflicts, regexp.MustCompile(`^Attribute "(?P<of>.+)" cannot be specified when "(?P<owner>.+)" is specified$`)},
+		{format.Needs, regexp.MustCompile("^\"(?P<owner>\\S+)\": all of `(?P<of>\\S+)` must be specified$")},
+		{format.Needs, regexp.MustCompile(`^Attribute "(?P<of>.+)" must be specified when "(?P<owner>.+)" is specified$`)},
+		{format.Needs, regexp.MustCompile(`^These attributes must be configured together: \[(?P<of>.+)\]$`)},
+		{format.AtMostOne, regexp.MustCompile("^\"(?P<owner>\\S+)\": only one of `(?P<of>\\S+)` can be specified, but")},
+		{format.AtMostOne, regexp.MustCompile(`^\d+ attributes specified when one \(and only one\) of \[(?P<of>.+)\] is required$`)},
+		{format.AtMostOne, regexp.MustCompile(`^These attributes cannot be configured together: \[(?P<of>.+)\]$`)},
+		{format.AtLeastOne, regexp.MustCompile("^\"(?P<owner>\\S+)\": one of `(?P<of>\\S+)` must be specified$")},
+		{format.AtLeastOne, regexp.MustCompile(`^No attribute specified when one \(and only one\) of \[(?P<of>.+)\] is required$`)},
+		{format.AtLeastOne, regexp.MustCompile(`^At least one attribute out of \[(?P<of>.+)\] must be specified$`)},
+		{format.AtLeastOne, regexp.MustCompile(`^At least one of these attributes must be configured: \[(?P<of>.+)\]$`)},
+		// This one is the message for both too few and too many.
+		{format.AtMostOne, exactlyOne},
+		{format.AtLeastOne, exactlyOne},
+	}
+})
 
 var exactlyOne = regexp.MustCompile(`^Exactly one of these attributes must be configured: \[(?P<of>.+)\]$`)
 
 // relationsIn reads a message about a relation. It gives none if the message names something that is no node, since that might be set or not.
 func (l *learner) relationsIn(message string, place *node) (found []*relation, isRelation bool) {
-	for _, wording := range wordings {
+	for _, wording := range wordings() {
 		match := wording.pattern.FindStringSubmatch(message)
 		if match == nil {
 			continue
