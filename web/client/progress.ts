@@ -16,3 +16,20 @@ export async function followDownload({ body }: Response, onProgress: OnProgress)
   }
   onProgress(1);
 }
+
+/** Keeps the share that has arrived in `shown` for as long as `load` runs. The count of a download may go on after that. */
+export async function showingProgress<T>(
+  shown: { value: number | undefined },
+  load: (onProgress: OnProgress) => Promise<T>,
+): Promise<T> {
+  let isOver = false;
+  shown.value = 0;
+  try {
+    return await load((share) => {
+      if (!isOver) shown.value = share;
+    });
+  } finally {
+    isOver = true;
+    shown.value = undefined;
+  }
+}

@@ -1,7 +1,7 @@
 // Puts an embed's code blocks, its sources and its attributes together, and refuses what would plan something else than it seems to.
 import type { Caller, Files } from "../client/connection.ts";
 import { withEditsLinked } from "../project/links.ts";
-import { folderOf, join } from "../project/paths.ts";
+import { firstFree, folderOf, join } from "../project/paths.ts";
 import { isConfiguration, type Project, withFile, withSettings } from "../project/project.ts";
 import { type Planned, planWhole } from "../project/whole.ts";
 import { type Inputs, InvalidEmbed } from "./inputs.ts";
@@ -108,8 +108,8 @@ export const planExample = (engine: Caller, { project, values }: Example): Promi
 export function asProject({ project, values }: Example): Project {
   if (Object.keys(values).length === 0) return project;
   const { root, varFiles, vars } = project.settings;
-  let path = join(root, "vars.tfvars.json");
-  for (let count = 2; project.files.has(path); count++) path = join(root, `vars-${count}.tfvars.json`);
+  const numbered = (number: number) => join(root, `vars-${number}.tfvars.json`);
+  const path = firstFree(join(root, "vars.tfvars.json"), numbered, (other) => project.files.has(other));
   return withSettings(withFile(project, path, encode(`${JSON.stringify(values, null, 2)}\n`)), {
     varFiles: [...varFiles, path],
     vars: Object.fromEntries(Object.entries(vars).filter(([name]) => !Object.hasOwn(values, name))),

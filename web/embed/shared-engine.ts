@@ -4,38 +4,29 @@ import { browserPlatform } from "../client/browser-platform.ts";
 import { type Caller, Connection } from "../client/connection.ts";
 import { Fetcher } from "../client/fetching.ts";
 import type { Platform } from "../client/platform.ts";
+import { type OnProgress, showingProgress } from "../client/progress.ts";
 import { callerWith, mirrorIn } from "./caller.ts";
 import { takeTurn } from "./turns.ts";
 
 /** The share of the engine that has arrived, for as long as it is being loaded. */
 export const download = signal<number>();
 
-async function open(): Promise<{ connection: Connection; platform: Platform }> {
-  const show = (share?: number) => {
-    download.value = share;
-  };
-  let isOver = false;
-  try {
-    show(0);
-    const { locate } = await import("bundled-assets").catch(() => {
-      // Firefox does not ask for a script again once it has failed.
-      throw new Error("one of its scripts did not arrive. Try again, or reload the page");
-    });
-    const platform = browserPlatform(locate, (share) => isOver || show(share));
-    return { connection: await Connection.open(platform), platform };
-  } catch (error) {
-    opening = undefined;
-    throw new Error(`The engine could not be loaded: ${(error as Error).message}.`);
-  } finally {
-    isOver = true;
-    show(undefined);
-  }
+async function open(onProgress: OnProgress): Promise<{ connection: Connection; platform: Platform }> {
+  const { locate } = await import("bundled-assets").catch(() => {
+    // Firefox does not ask for a script again once it has failed.
+    throw new Error("one of its scripts did not arrive. Try again, or reload the page");
+  });
+  const platform = browserPlatform(locate, onProgress);
+  return { connection: await Connection.open(platform), platform };
 }
 
 let opening: ReturnType<typeof open> | undefined;
 
 function connect(): ReturnType<typeof open> {
-  opening ??= open();
+  opening ??= showingProgress(download, open).catch((error: Error) => {
+    opening = undefined;
+    throw new Error(`The engine could not be loaded: ${error.message}.`);
+  });
   return opening;
 }
 

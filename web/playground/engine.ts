@@ -4,6 +4,7 @@ import { browserPlatform } from "../client/browser-platform.ts";
 import { Connection, type Files } from "../client/connection.ts";
 import type { Progress } from "../client/messages.ts";
 import type { Calls } from "../client/model.ts";
+import { type OnProgress, showingProgress } from "../client/progress.ts";
 import { siteMirror } from "./mirror.ts";
 
 /** The share of the engine that has been downloaded, until it is ready or has failed. */
@@ -12,30 +13,19 @@ export const loading = signal<number>();
 /** How far the latest review has come. */
 export const reviewProgress = signal<Progress>();
 
-async function open(): Promise<Connection> {
-  let isOver = false;
-  const platform = browserPlatform(
-    (name) => new URL(`engine/${name}`, document.baseURI),
-    (share) => {
-      if (!isOver) loading.value = share;
-    },
-  );
-  try {
-    const connection = await Connection.open(platform, siteMirror);
-    connection.onProgress = (progress) => {
-      reviewProgress.value = progress;
-    };
-    return connection;
-  } finally {
-    isOver = true;
-    loading.value = undefined;
-  }
+async function open(onProgress: OnProgress): Promise<Connection> {
+  const platform = browserPlatform((name) => new URL(`engine/${name}`, document.baseURI), onProgress);
+  const connection = await Connection.open(platform, siteMirror);
+  connection.onProgress = (progress) => {
+    reviewProgress.value = progress;
+  };
+  return connection;
 }
 
 let opening: Promise<Connection> | undefined;
 
 function connect(): Promise<Connection> {
-  opening ??= open().catch((error: Error) => {
+  opening ??= showingProgress(loading, open).catch((error: Error) => {
     opening = undefined;
     throw new Error(`The engine could not be loaded: ${error.message}`);
   });

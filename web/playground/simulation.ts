@@ -1,6 +1,7 @@
 // A simulated state is a file like any other, so it can be read, shared and downloaded.
 import { computed } from "@preact/signals";
 import { isSimulated } from "../project/environments.ts";
+import { firstFree } from "../project/paths.ts";
 import { privateFilesOf } from "../project/privacy.ts";
 import { type Project, withSettings } from "../project/project.ts";
 import { withContent } from "../project/undo.ts";
@@ -20,9 +21,8 @@ export const lastSimulation = computed(() => {
 /** Each environment of a root has a simulated state of its own. */
 function placeFor({ settings, parked }: Project): string {
   const isTaken = (path: string) => parked.some(({ state }) => state === path);
-  let path = isSimulated(settings.state) ? settings.state : pathOf("simulated.tfstate");
-  for (let number = 2; isTaken(path); number++) path = pathOf(`simulated-${number}.tfstate`);
-  return path;
+  const path = isSimulated(settings.state) ? settings.state : pathOf("simulated.tfstate");
+  return firstFree(path, (number) => pathOf(`simulated-${number}.tfstate`), isTaken);
 }
 
 export async function simulate(what: "apply" | "refresh"): Promise<void> {

@@ -23,3 +23,14 @@ export function relative(folder: string, path: string): string {
   }
   return [...from.map(() => ".."), ...to].join("/");
 }
+
+/** Gives a path if it is not taken, or else the first numbered one that is not, from 2 on. */
+export function firstFree(
+  path: string,
+  numbered: (number: number) => string,
+  isTaken: (path: string) => boolean,
+): string {
+  let free = path;
+  for (let number = 2; isTaken(free); number++) free = numbered(number);
+  return free;
+}

@@ -1,7 +1,7 @@
 import type { Files } from "../client/connection.ts";
 import type { FileKind, Inputs, PlanParams } from "../client/model.ts";
 import type { Link } from "./links.ts";
-import { folderOf, join, relative } from "./paths.ts";
+import { firstFree, folderOf, join, relative } from "./paths.ts";
 import { defaultSettings, type Settings } from "./settings.ts";
 import type { Step } from "./undo.ts";
 
@@ -153,7 +153,9 @@ export function withFileRenamed(project: Project, from: string, to: string): Pro
 
 /** Gives the path, or the first like it with a number that no file has. */
 export function freePath({ files }: Project, path: string): string {
-  let free = path;
-  for (let number = 2; files.has(free); number++) free = `${path}-${number}`;
-  return free;
+  return firstFree(
+    path,
+    (number) => `${path}-${number}`,
+    (other) => files.has(other),
+  );
 }
