@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/base/values"
+	"github.com/planlens/planlens/engine/internal/offline/pack/rules"
 )
 
 var awsSources = map[string]source{
@@ -98,7 +99,9 @@ func defaultTags(q query) (attributes, error) {
 	if len(blocks) > 0 && values.IsSet(values.Attribute(blocks[0], "tags")) {
 		maps.Copy(tags, values.Attribute(blocks[0], "tags").AsValueMap())
 	}
-	maps.DeleteFunc(tags, func(key string, value cty.Value) bool { return value.IsNull() || isIgnoredTag(q.settings, key) })
+	maps.DeleteFunc(tags, func(key string, value cty.Value) bool {
+		return value.IsNull() || strings.HasPrefix(key, "aws:") || rules.IsIgnoredTag(q.settings, key)
+	})
 	result := attributes{"tags": cty.MapValEmpty(cty.String)}
 	if len(tags) > 0 {
 		result["tags"] = cty.MapVal(tags)
@@ -107,17 +110,6 @@ func defaultTags(q query) (attributes, error) {
 		result["id"] = cty.StringVal(partitionOf(region).name)
 	}
 	return result, nil
-}
-
-func isIgnoredTag(settings cty.Value, key string) bool {
-	prefixes := []string{"aws:"}
-	for _, block := range elements(settings, "ignore_tags") {
-		if slices.Contains(stringsOf(elements(block, "keys")), key) {
-			return true
-		}
-		prefixes = append(prefixes, stringsOf(elements(block, "key_prefixes"))...)
-	}
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
 // parseARN splits an ARN into its fields. account is the key to use for the account field.

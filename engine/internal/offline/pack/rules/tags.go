@@ -19,7 +19,7 @@ func defaultTags(change *predict.Change) {
 	}
 	tags := values.Attribute(change.Config, "tags")
 	all, known := merged(inheritedTags(change), tags)
-	maps.DeleteFunc(all, func(key, _ string) bool { return isIgnoredTag(change.Provider, key) })
+	maps.DeleteFunc(all, func(key, _ string) bool { return IsIgnoredTag(change.Provider, key) })
 	own, _ := merged(tags)
 	creates := change.Prior.IsNull()
 	retagged := !maps.Equal(own, labelsAt(change.Prior, "tags"))
@@ -45,10 +45,11 @@ func inheritedTags(change *predict.Change) cty.Value {
 	return lookUp(change.Provider, "default_tags", "tags")
 }
 
-func isIgnoredTag(block cty.Value, key string) bool {
+// IsIgnoredTag reports whether the ignore_tags in the AWS provider's block covers a key. An empty prefix covers all.
+func IsIgnoredTag(block cty.Value, key string) bool {
 	return slices.ContainsFunc(values.Slice(lookUp(block, "ignore_tags", "keys")), func(ignored cty.Value) bool {
 		return text(ignored) == key
 	}) || slices.ContainsFunc(values.Slice(lookUp(block, "ignore_tags", "key_prefixes")), func(prefix cty.Value) bool {
-		return text(prefix) != "" && strings.HasPrefix(key, text(prefix))
+		return values.IsSet(prefix) && strings.HasPrefix(key, text(prefix))
 	})
 }
