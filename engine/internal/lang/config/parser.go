@@ -109,7 +109,6 @@ func (p *Parser) file(bounds limits.Bounds, name string, source []byte) *parsedF
 
 func (f *parsedFile) parse() {
 	f.parseOnce.Do(func() {
-		// This may run in a goroutine of its own, where a panic would end the process.
 		defer diag.Recover(&f.diags, hcl.Range{Filename: f.name, Start: hcl.InitialPos, End: hcl.InitialPos})
 		kept := *cmp.Or(f.pieces.Load(), new(pieces))
 		f.body, f.diags = parseSource(f.bounds, f.name, f.source, &kept)

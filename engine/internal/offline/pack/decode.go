@@ -63,9 +63,6 @@ func (c *configured) decode(described description, stored *state.Object) (provid
 
 func (d *decoder) attributes(block *format.Block, raw cty.Value) map[string]cty.Value {
 	values := block.Schema().EmptyMembers()
-	if values == nil {
-		values = map[string]cty.Value{}
-	}
 	for name := range raw.Type().AttributeTypes() {
 		if block.Fields[name] == nil && !format.IsBlank(raw.GetAttr(name)) {
 			d.undescribed = append(d.undescribed, name)
