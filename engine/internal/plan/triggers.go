@@ -83,11 +83,13 @@ func (p *planner) triggers(instance *eval.Instance) (fired, hcl.Diagnostics) {
 				continue
 			}
 			path := addrs.PathOf(ref.Rest)
+			if len(path) == 0 {
+				triggers.add(change.Addr, change.doubt())
+				continue
+			}
 			before, _ := values.UnmarkDeep(values.At(change.Before, path))
 			after, _ := values.UnmarkDeep(values.At(change.After, path))
 			switch {
-			case len(path) == 0:
-				triggers.add(change.Addr, change.doubt())
 			case values.RawEquals(before, after):
 			case change.Uncertainty == UpdateOrReplace && !after.IsWhollyKnown():
 				triggers.add(change.Addr, addrs.Unreadable(change.Addr))

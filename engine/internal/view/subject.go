@@ -211,7 +211,7 @@ func holds(change *plan.Change, text string) bool {
 	return document.FromCty(change.After).Contains(func(item document.Value) bool { return item.Text == text })
 }
 
-// changeNotes lists only the first differences, unless full is set.
+// changeNotes lists only the first triggers and differences, unless full is set.
 func (v *View) changeNotes(change *plan.Change, full bool) []string {
 	var notes []string
 	note := func(format string, args ...any) { notes = append(notes, Clean(fmt.Sprintf(format, args...))) }
@@ -221,9 +221,16 @@ func (v *View) changeNotes(change *plan.Change, full bool) []string {
 	if change.Action == plan.ForgetThenCreate {
 		note("the old object only leaves the state, because its lifecycle block has destroy = false")
 	}
-	for _, trigger := range change.Triggers {
-		note("because %s changes", trigger)
+	list := func(length int, noun string, noteOne func(int)) {
+		for i := range length {
+			if left := length - i; !full && i == briefSteps && left > 1 {
+				note("%s: see -explain", Count(left, "more "+noun))
+				return
+			}
+			noteOne(i)
+		}
 	}
+	list(len(change.Triggers), "change", func(i int) { note("because %s changes", change.Triggers[i]) })
 	if change.Deposed != "" {
 		note("left over from a replacement that did not finish")
 	}
@@ -244,12 +251,6 @@ func (v *View) changeNotes(change *plan.Change, full bool) []string {
 	if sources := change.Doubts.Sources(); change.Uncertainty == plan.MayChange && len(sources) > 0 {
 		note("it depends on %s, which cannot be determined offline", strings.Join(sources, ", "))
 	}
-	for i, each := range change.Differences {
-		if left := len(change.Differences) - i; !full && i == briefSteps && left > 1 {
-			note("%s: see -explain", Count(left, "more difference"))
-			break
-		}
-		note("%s", v.phrase(each.String()))
-	}
+	list(len(change.Differences), "difference", func(i int) { note("%s", v.phrase(change.Differences[i].String())) })
 	return notes
 }

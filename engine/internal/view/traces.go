@@ -12,7 +12,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/view/explain"
 )
 
-// briefSteps is the most steps that a trace has, and the most differences that a change lists, unless it is asked for in full.
+// briefSteps is the most steps that a trace has, and the most triggers or differences that a change lists, unless it is asked for in full.
 const briefSteps = 12
 
 // explainer returns the view's explainer, which is made on first use.

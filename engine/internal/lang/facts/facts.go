@@ -35,6 +35,8 @@ type Function struct {
 	// Picks says which part of the arguments is returned as it is. Conceals is set if it is marked sensitive.
 	Picks    Pick
 	Conceals bool
+	// Arranges says where each item of a result that is computed comes from.
+	Arranges Arrangement
 	// TakesType is set if the second argument is a type, which is read and not evaluated.
 	TakesType bool
 	// Catches is set if the arguments are evaluated only as they are needed, and their errors are caught.
@@ -70,12 +72,29 @@ const (
 	FirstValid
 	// FirstNotEmpty is the first argument that is neither null nor "".
 	FirstNotEmpty
+	// FirstWithItems is the first argument that is neither null nor without items.
+	FirstWithItems
 	// Merged has each item from the last argument that has its key.
 	Merged
 	// Concatenated has the items of all arguments in turn.
 	Concatenated
 	// Listed has the items of a map, in the order of their keys.
 	Listed
+)
+
+// Arrangement is a way in which a function puts the items of its arguments into a new collection.
+type Arrangement int
+
+// The arrangements. The zero value is none.
+const (
+	// Flattened has the items of nested sequences in turn.
+	Flattened Arrangement = iota + 1
+	// Zipped has the items of the second argument under the keys in the first.
+	Zipped
+	// Sliced has the items of the first argument from the index in the second on.
+	Sliced
+	// Combined has each combination of one item from each argument, in which the last changes fastest.
+	Combined
 )
 
 // Walk is how much of its arguments a function looks at.
@@ -137,8 +156,11 @@ var table = map[string]Function{
 	"merge":        {Picks: Merged, Price: merging},
 	"concat":       {Picks: Concatenated, Price: concatenating},
 	"values":       {Picks: Listed},
+	"flatten":      {Arranges: Flattened},
+	"zipmap":       {Arranges: Zipped},
+	"slice":        {Arranges: Sliced},
 	"can":          {Catches: true, Result: Reused},
-	"coalescelist": {Result: Reused},
+	"coalescelist": {Picks: FirstWithItems, Result: Reused},
 
 	"chunklist":       {Price: collecting},
 	"contains":        {Price: searching},
@@ -148,7 +170,7 @@ var table = map[string]Function{
 	"matchkeys":       {Price: matchingKeys},
 	"range":           {Result: Generated, Price: counting},
 	"setintersection": {Price: combining},
-	"setproduct":      {Result: Generated, Price: combining},
+	"setproduct":      {Arranges: Combined, Result: Generated, Price: combining},
 	"setsubtract":     {Price: combining},
 	"setunion":        {Price: combining},
 	"toset":           {Price: hashing},

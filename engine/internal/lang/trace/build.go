@@ -37,7 +37,18 @@ func (t *Terms) build(s Site) *Term {
 	if reference, ok := s.Expr.(*hclsyntax.ScopeTraversalExpr); ok {
 		return t.reference(s, reference)
 	}
-	return partOf(t.computed(s.Sub(s.Expr)), s.Path)
+	if len(s.Path) == 0 {
+		return t.computed(s)
+	}
+	// Each of many parts may ask for the whole.
+	whole := s.Sub(s.Expr)
+	term := t.wholes[whole.Key()]
+	if term == nil {
+		if term = t.computed(whole); len(t.building.missing) == 0 && t.building.cycle == noCycle {
+			cached(&t.wholes, whole.Key(), func() *Term { return term })
+		}
+	}
+	return partOf(term, s.Path)
 }
 
 // wholeBlock returns the one site that stands for every reference to all the instances of a block, whose term has each attribute of each. It returns the

@@ -12,7 +12,10 @@ import (
 )
 
 // hopCall sees through the functions that only pick or rearrange.
-func hopCall(s Site) Hop {
+func (t *Tracer) hopCall(s Site) Hop {
+	if items := arranged(s); items != nil {
+		return Hop{To: items.byKey[s.Path[0]].At(s.Path[1:]...)}
+	}
 	function, args := s.Sub(s.Expr).Call()
 	switch known := facts.Of(function); known.Picks {
 	case facts.Argument:
@@ -23,19 +26,37 @@ func hopCall(s Site) Hop {
 	case facts.OnlyItem:
 		return Hop{To: args[0].At(addrs.IntKey(0)).At(s.Path...), isTentative: !args[0].Value().IsKnown()}
 	case facts.ItemByIndex, facts.ItemByKey:
-		return hopLookup(s, known.Picks, args)
-	case facts.FirstValid, facts.FirstNotEmpty:
+		return t.hopLookup(s, known.Picks, args)
+	case facts.FirstValid, facts.FirstNotEmpty, facts.FirstWithItems:
 		return hopFirst(s, known.Picks, args)
 	case facts.Merged:
 		return hopMerged(s, args)
-	case facts.Concatenated, facts.Listed:
-		return hopConcatenated(s, known.Picks, args)
-	default:
-		return Hop{}
+	case facts.Concatenated:
+		return hopConcatenated(s, args)
 	}
+	if facts.Of(function).Arranges == facts.Combined {
+		return hopCombined(s, args)
+	}
+	return Hop{}
 }
 
-func hopLookup(s Site, pick facts.Pick, args []Site) Hop {
+func (t *Tracer) hopLookup(s Site, pick facts.Pick, args []Site) Hop {
+	if _, isCall := args[0].Expr.(*hclsyntax.FunctionCallExpr); !isCall || args[0].Value().IsKnown() {
+		return hopToItem(s, pick, args)
+	}
+	// A try is unknown if anything in its result is. The item of its likely result says what is waited for, but cannot stand for a value.
+	likely, ok := t.Hop(args[0])
+	if !ok || likely.Conceals {
+		return Hop{}
+	}
+	next := hopToItem(s, pick, append([]Site{likely.To}, args[1:]...))
+	if next.isTentative = true; next.To.Value().IsKnown() {
+		return Hop{}
+	}
+	return next
+}
+
+func hopToItem(s Site, pick facts.Pick, args []Site) Hop {
 	key, ok := keyAt(args[min(1, len(args)-1)])
 	if !ok || !args[0].IsPublic() || !args[0].Value().CanIterateElements() {
 		return Hop{}
@@ -50,12 +71,15 @@ func hopLookup(s Site, pick facts.Pick, args []Site) Hop {
 	return Hop{To: args[2].At(s.Path...), Selectors: args[:2]}
 }
 
-// hopFirst finds the argument that try or coalesce takes.
+// hopFirst finds the argument that try, coalesce or coalescelist takes.
 func hopFirst(s Site, pick facts.Pick, args []Site) Hop {
 	for i, arg := range args {
 		value, ok := arg.lookUp()
 		plain, _ := value.Unmark()
 		isLast, isEmpty := i == len(args)-1, pick == facts.FirstNotEmpty && (plain.IsNull() || plain.RawEquals(cty.StringVal("")))
+		if pick == facts.FirstWithItems {
+			isEmpty = plain.IsKnown() && values.Length(plain) == 0
+		}
 		switch {
 		case ok && !isEmpty && (plain.IsKnown() || pick == facts.FirstValid || isLast):
 			mayFail := !values.IsWhollyKnown(plain) && (!plain.IsKnown() || !onlyLooksUp(arg))
@@ -93,8 +117,8 @@ func hopMerged(s Site, args []Site) Hop {
 	return Hop{}
 }
 
-// hopConcatenated finds where an item of the result of concat or values comes from.
-func hopConcatenated(s Site, pick facts.Pick, args []Site) Hop {
+// hopConcatenated finds where an item of the result of concat comes from.
+func hopConcatenated(s Site, args []Site) Hop {
 	if len(s.Path) == 0 {
 		return Hop{}
 	}
@@ -105,13 +129,26 @@ func hopConcatenated(s Site, pick facts.Pick, args []Site) Hop {
 			return Hop{}
 		case int(index) >= value.LengthInt():
 			index -= addrs.IntKey(value.LengthInt())
-		case pick == facts.Concatenated:
-			return Hop{To: arg.At(index).At(s.Path[1:]...)}
 		default:
-			if keys, ok := arg.Keys(); ok {
-				return Hop{To: arg.At(keys[index]).At(s.Path[1:]...)}
-			}
+			return Hop{To: arg.At(index).At(s.Path[1:]...)}
 		}
 	}
 	return Hop{}
+}
+
+// hopCombined finds where one side of a combination comes from. The result is a list, and so has positions, only if no argument is a set.
+func hopCombined(s Site, args []Site) Hop {
+	whole := s.Sub(s.Expr)
+	if len(s.Path) < 2 || !whole.IsPublic() || !whole.Value().Type().IsListType() {
+		return Hop{}
+	}
+	index, isIndex := s.Path[0].(addrs.IntKey)
+	side, isSide := s.Path[1].(addrs.IntKey)
+	if !isIndex || !isSide || !whole.At(index, side).Exists() {
+		return Hop{}
+	}
+	for _, later := range args[side+1:] {
+		index /= addrs.IntKey(values.Length(later.Value()))
+	}
+	return Hop{To: args[side].At(index % addrs.IntKey(values.Length(args[side].Value()))).At(s.Path[2:]...)}
 }

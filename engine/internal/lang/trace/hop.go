@@ -67,7 +67,7 @@ func (t *Tracer) tryHop(s Site) Hop {
 		if result := s.wrapperCall(); result != nil && result.Note == "" {
 			return Hop{To: t.Derived(result).At(s.Path...)}
 		}
-		return hopCall(s)
+		return t.hopCall(s)
 	case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
 		return hopItem(s)
 	case hclsyntax.Expression:

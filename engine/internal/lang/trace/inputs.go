@@ -87,20 +87,16 @@ func nearest(s Site) Site {
 
 // Items splits a collection whose items can each be followed further.
 func (t *Tracer) Items(s Site) []Site {
-	keys, _ := s.Keys()
+	items, _ := s.items()
 	// The keys of a sensitive collection are secret too.
-	if len(keys) == 0 || (s.Value().IsMarked() && !t.Reveal) {
+	if len(items) == 0 || (s.Value().IsMarked() && !t.Reveal) {
 		return nil
 	}
-	if _, ok := t.Hop(s.At(keys[0])); !ok {
+	if _, ok := t.Hop(items[0]); !ok {
 		// The instances of a module call lead on only through their outputs.
 		if reference, path, ok := s.Declared(); !ok || reference.Kind != addrs.ToModule || len(path) > 0 {
 			return nil
 		}
-	}
-	items := make([]Site, len(keys))
-	for i, key := range keys {
-		items[i] = s.At(key)
 	}
 	return items
 }

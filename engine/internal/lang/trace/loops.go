@@ -8,20 +8,25 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
-// iterations are the results of a for expression, in order and by key.
+// iterations are the results of a for expression, in order and by key, or the items that a function arranges, by key alone.
 type iterations struct {
 	results []Site
 	byKey   map[addrs.Key]Site
+	// groups takes the place of byKey in a loop that groups its results.
+	groups map[addrs.Key][]Site
 }
 
 // iterate returns the results of a for expression, or nil if it is not known which results there are, or if that is sensitive.
 func iterate(s Site, loop *hclsyntax.ForExpr) *iterations {
 	return cached(&s.Scope.iterations, hcl.Expression(loop), func() *iterations {
 		candidates, ok := candidatesOf(s, loop)
-		if !ok || loop.Group {
+		if !ok {
 			return nil
 		}
 		found := &iterations{byKey: make(map[addrs.Key]Site, len(candidates))}
+		if loop.Group {
+			found.groups = map[addrs.Key][]Site{}
+		}
 		for _, result := range candidates {
 			if !found.add(loop, result) {
 				return nil
@@ -59,7 +64,11 @@ func (i *iterations) add(loop *hclsyntax.ForExpr, result Site) bool {
 			return false
 		}
 	}
-	i.results, i.byKey[key] = append(i.results, result), result
+	if i.results = append(i.results, result); loop.Group {
+		i.groups[key] = append(i.groups[key], result)
+	} else {
+		i.byKey[key] = result
+	}
 	return true
 }
 
@@ -72,5 +81,11 @@ func hopFor(s Site, loop *hclsyntax.ForExpr) Hop {
 	if len(s.Path) == 0 || iterate(s, loop) == nil {
 		return Hop{}
 	}
-	return Hop{To: iterate(s, loop).byKey[s.Path[0]].At(s.Path[1:]...)}
+	found := iterate(s, loop)
+	if group := found.groups[s.Path[0]]; len(s.Path) > 1 {
+		if index, ok := s.Path[1].(addrs.IntKey); ok && index >= 0 && int(index) < len(group) {
+			return Hop{To: group[index].At(s.Path[2:]...)}
+		}
+	}
+	return Hop{To: found.byKey[s.Path[0]].At(s.Path[1:]...)}
 }

@@ -25,6 +25,9 @@ type Scope struct {
 	// wrapper is set in a wrapper's files and the templates that they render. outer then has no module.
 	wrapper *Context
 	symbols map[string]symbol
+	// parent, if set, is the same scope without the names in binds.
+	parent *Scope
+	binds  []string
 	// enclosing has the source of the template, and of those that render it.
 	enclosing []string
 	// source is set where the expressions were not parsed from a configuration file as it stands.
@@ -110,7 +113,7 @@ func (c *Scope) with(name string, value cty.Value, bound symbol) *Scope {
 		return c
 	}
 	inner := c.nested()
-	inner.outer, inner.symbols = c.outer.With(name, value), map[string]symbol{}
+	inner.outer, inner.symbols, inner.parent, inner.binds = c.outer.With(name, value), map[string]symbol{}, c, []string{name}
 	maps.Copy(inner.symbols, c.symbols)
 	if inner.symbols[name] = bound; c.context != nil {
 		inner.context = c.context.NewChild()

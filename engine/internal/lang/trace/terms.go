@@ -18,7 +18,9 @@ type Terms struct {
 	// any other instance, whose result then depends on its arguments and its provider's alone.
 	Planned func(Attribute) *Term
 
-	known     map[Key]*entry
+	known map[Key]*entry
+	// wholes has the terms of expressions whose parts cannot be followed by themselves.
+	wholes    map[Key]*Term
 	folders   map[string]*Term
 	named     map[*eval.Instance]*Term
 	paths     map[string][]*Term
@@ -55,10 +57,12 @@ var unfinished = NewTerm(Leaf, "a cycle")
 
 // Of returns the term of a site.
 func (t *Terms) Of(s Site) *Term {
-	found := t.known[s.Key()]
+	s = t.Outermost(s)
+	key := s.Key()
+	found := t.known[key]
 	switch {
 	case found == nil && values.IsWhollyKnown(s.Value()):
-		return cached(&t.known, s.Key(), func() *entry { return &entry{s, KnownTerm(s.Value()).at(s), noCycle} }).term
+		return cached(&t.known, key, func() *entry { return &entry{s, KnownTerm(s.Value()).at(s), noCycle} }).term
 	case found == nil && t.building == nil:
 		return t.finish(s)
 	case found == nil:

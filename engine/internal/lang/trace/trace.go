@@ -7,11 +7,15 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
+	"github.com/planlens/planlens/engine/internal/lang/funcs"
 )
 
 // Tracer holds the scopes of one walk, with the values that have been looked up in them. Its zero value
@@ -28,6 +32,7 @@ type Tracer struct {
 	arguments        map[*eval.Instance][]Argument
 	chainEnds        map[Key]chainEnd
 	contexts         map[*Context]*Scope
+	rootNames        map[hcl.Expression][]string
 	queries          eval.Queries
 }
 
@@ -68,10 +73,37 @@ func (t *Tracer) InInstance(instance *eval.Instance, expr hcl.Expression) Site {
 	})}
 }
 
+var repetitionNames = []string{"count", "each", "self"}
+
 func (t *Tracer) repeatedScope(outer eval.Scope, forEach hcl.Expression, key addrs.Key) *Scope {
 	repeated := &Scope{outer: outer.Sharing(&t.queries)}
+	if !t.IsStatic {
+		repeated.parent, repeated.binds = t.InModule(outer.Module, nil).Scope, repetitionNames
+	}
 	if forEach != nil && key != nil {
 		repeated.symbols = map[string]symbol{"each": {origin: t.InModule(outer.Module, forEach).At(key), isIterator: true}}
 	}
 	return repeated
+}
+
+// Outermost moves a call, a loop or a splat out of each repetition whose symbols it does not read, so that all the turns have one site for it.
+func (t *Tracer) Outermost(s Site) Site {
+	switch s.Expr.(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr:
+	default:
+		return s
+	}
+	for s.Scope.parent != nil {
+		read := cached(&t.rootNames, s.Expr, func() (names []string) {
+			for _, reference := range funcs.References(s.Expr) {
+				names = append(names, reference.RootName())
+			}
+			return names
+		})
+		if slices.ContainsFunc(s.Scope.binds, func(name string) bool { return slices.Contains(read, name) }) {
+			break
+		}
+		s.Scope = s.Scope.parent
+	}
+	return s
 }

@@ -65,7 +65,10 @@ func (r *revision) forms(kind byte) (leaves, composites []string) {
 	case 'N':
 		return []string{"1", "2", "var.n"}, []string{"($N + 1)", "(var.flag ? $N : $N)", "(length($L) + 1)"}
 	case 'L':
-		return []string{"var.list", `["$w"]`, "[$S, $S]"}, []string{"[$S]", "[$S, $S]", "concat($L, $L)", `[for x in $L : "${x}$w"]`, "sort($L)"}
+		return []string{"var.list", `["$w"]`, "[$S, $S]"}, []string{
+			"[$S]", "[$S, $S]", "concat($L, $L)", `[for x in $L : "${x}$w"]`, "sort($L)",
+			"flatten([$L, [$S, $L]])", "concat([$L, $L]...)", "slice(concat([$S], $L, [$S]), 1, 2)", "values({ k = $S, j = $S })",
+		}
 	case 'A':
 		return []string{"$S", "$N", "$L"}, []string{"$S", "$L", "{ k = $A, j = $A }", "{ k = $A }", "[$A, $N]", "toset($L)", "tolist([$S])", "var.any"}
 	}
@@ -73,6 +76,8 @@ func (r *revision) forms(kind byte) (leaves, composites []string) {
 		`"${$S}$w"`, `"$w${$S}"`, `"${$S}$w${$S}"`, `"$w${$S}$w"`, "upper($S)", "(var.flag ? $S : $S)", "(true ? $S : $S)", "tostring($N)",
 		"jsonencode($A)", "yamlencode($A)", "base64encode($S)", "base64gzip($S)", `"$w ${jsonencode($A)}"`, `"{\"k\":\"${$S}\"}"`, `join("-", $L)`, `format("%s$w", $S)`,
 		"merge({ k = $S }, { j = $S }).k", `lookup({ k = $S, j = $S }, "j")`, "element([$S, $S], $N)", "try(var.map.k, $S)", "merge({ k = $S }, var.map).k",
+		"element(flatten([$L, $S, [$S]]), $N)", `{ for x in [$S, $S] : "k" => x... }.k[$N % 2]`, "element(coalescelist($L, [$S]), $N)", "element(try([$S, var.map.k], [$S]), $N)", "setproduct([$S, $S], [$S])[1][$N % 2]",
+		`zipmap(["k", "j$w"], [$S, $S]).k`, `merge([{ k = $S }, { "k$w" = $S }]...).k`,
 		`templatefile("${path.module}/text.tftpl", { v = $S })`, `"%{for x in $L}${x} # $w%{endfor}"`, `"%{if var.flag}$w%{endif}${$S}"`,
 	}
 }

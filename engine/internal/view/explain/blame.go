@@ -46,6 +46,8 @@ type blamer struct {
 	directives   []directive
 	length       int
 	keysAreFixed bool
+	// hasOldText is set if there is a text to compare with. If not, only the pieces matter.
+	hasOldText bool
 }
 
 func (b *blamer) open(s trace.Site, depth int) bool {
@@ -73,6 +75,10 @@ func (b *blamer) open(s trace.Site, depth int) bool {
 }
 
 func (b *blamer) add(next trace.Piece) {
+	if !b.hasOldText {
+		b.runs = append(b.runs, run{Piece: next})
+		return
+	}
 	text := next.Literal
 	if !next.IsLiteral {
 		if text = next.Site.Text(); !next.Site.Value().IsKnown() {
@@ -214,11 +220,11 @@ func (r run) old() string {
 
 // text finds which pieces of a text are behind its difference from the old one.
 func (t *investigation) text(s suspect) ([]suspect, bool) {
-	b := blamer{drafts: t.drafts, keysAreFixed: !t.hasMoved}
+	b := blamer{drafts: t.drafts, keysAreFixed: !t.hasMoved, hasOldText: s.before != nil && s.before.Kind == document.String}
 	if !b.open(s.Site, 0) {
 		return nil, false
 	}
-	if s.before == nil || s.before.Kind != document.String {
+	if !b.hasOldText {
 		return t.anyPiece(s, &b), true
 	}
 	var further []suspect

@@ -1,15 +1,14 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
-	"github.com/planlens/planlens/engine/internal/base/order"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
 	"github.com/planlens/planlens/engine/internal/plan"
@@ -144,8 +143,7 @@ func (e *Explainer) traceAll(change *plan.Change) []Step {
 	return steps
 }
 
-// identity returns a key that is the same for one edit in every module instance in which it appears.
-func (s Step) identity() string {
+func identityOf(s Step) string {
 	if s.Place.Filename == "" || s.Change != nil || s.isOutside {
 		return s.Subject
 	}
@@ -161,7 +159,8 @@ func (e *Explainer) firstCauses(changes []*plan.Change) map[*plan.Change][]Step 
 		if !isOpen {
 			origins = e.origins(change)
 			direct[change] = origins
-			for _, origin := range origins {
+			for i, origin := range origins {
+				origins[i].identity = identityOf(origin)
 				if _, isOpen := direct[origin.Change]; origin.Change != nil && !isOpen {
 					pending = append(pending, origin.Change)
 				}
@@ -187,9 +186,16 @@ func narrowed(origins []Step, isPreferred func(Step) bool) []Step {
 	if slices.ContainsFunc(origins, isPreferred) {
 		origins = slices.DeleteFunc(slices.Clone(origins), func(step Step) bool { return !isPreferred(step) })
 	}
-	origins = order.Sorted(slices.Values(origins), func(a, b Step) int { return cmp.Compare(a.identity(), b.identity()) })
-	origins = slices.CompactFunc(origins, func(a, b Step) bool { return a.identity() == b.identity() })
-	return origins[:min(len(origins), maxOrigins)]
+	first := map[string]int{}
+	for i := range slices.Backward(origins) {
+		first[origins[i].identity] = i
+	}
+	identities := slices.Sorted(maps.Keys(first))
+	kept := make([]Step, min(len(identities), maxOrigins))
+	for i := range kept {
+		kept[i] = origins[first[identities[i]]]
+	}
+	return kept
 }
 
 // Groups groups the updates, replacements and destroys by root cause.
@@ -205,19 +211,19 @@ func (e *Explainer) Groups() []Group {
 	certain := map[string]Step{}
 	for _, change := range changes {
 		for _, origin := range first[change] {
-			if _, ok := certain[origin.identity()]; origin.IsCertain && !ok {
-				certain[origin.identity()] = origin
+			if _, ok := certain[origin.identity]; origin.IsCertain && !ok {
+				certain[origin.identity] = origin
 			}
 		}
 	}
 	var groups []Group
 	positions := map[string]int{}
 	for _, change := range changes {
-		origins := narrowed(first[change], func(step Step) bool { return certain[step.identity()].IsCertain })
+		origins := narrowed(first[change], func(step Step) bool { return certain[step.identity].IsCertain })
 		var key strings.Builder
 		for i, origin := range origins {
-			if key.WriteString(origin.identity() + "\n"); certain[origin.identity()].IsCertain {
-				origins[i] = certain[origin.identity()]
+			if key.WriteString(origin.identity + "\n"); certain[origin.identity].IsCertain {
+				origins[i] = certain[origin.identity]
 			}
 		}
 		if _, ok := positions[key.String()]; !ok {

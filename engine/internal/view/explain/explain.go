@@ -42,8 +42,10 @@ type Explainer struct {
 	// secretOutputs has the SecretOutputs of each remote state that has any.
 	secretOutputs map[string][]string
 
-	tracer  *trace.Tracer
-	differs map[string]bool
+	tracer      *trace.Tracer
+	differs     map[string]bool
+	branches    map[branchKey]*investigation
+	branchSteps int
 
 	// leaks is nil if no provider in the plan drops a mark.
 	leaks *trace.Finder[trace.Site, trace.Key]
@@ -57,7 +59,8 @@ func New(planned *plan.Plan, host Host) *Explainer {
 		Host: host, plan: planned, result: planned.Evaluation,
 		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
 		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
-		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{}, differs: map[string]bool{},
+		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{},
+		differs: map[string]bool{}, branches: map[branchKey]*investigation{},
 	}
 	for _, result := range planned.Data {
 		e.data[result.Addr.String()] = result

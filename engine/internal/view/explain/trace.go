@@ -38,6 +38,10 @@ type Step struct {
 
 	// isOutside is set for a value from outside a wrapper's files. Several may have one place, as a dependency's outputs do.
 	isOutside bool
+	// isUnknown is set on an origin whose value is unknown, and which is no change.
+	isUnknown bool
+	// identity is the same for one edit in every module instance in which it appears. It is set on a root cause.
+	identity string
 }
 
 // suspect is a value that may be the reason why an argument differs from the state.
@@ -73,6 +77,9 @@ type investigation struct {
 	steps   []Step
 	parents []int
 	seen    map[trace.Key]bool
+	// sharedVisits counts those of the branches that it has taken over. isBranch is set if it is one itself.
+	sharedVisits int
+	isBranch     bool
 	// hasMoved is set if the object had another address, and so may have had another key.
 	hasMoved bool
 	// earlier is the old object when two revisions are compared, whose holes name what it read too.
@@ -84,21 +91,27 @@ func (e *Explainer) trace(change *plan.Change, start ...suspect) []Step {
 	if e.plan.Basis == plan.AgainstCode && change.Uncertainty != plan.MayChange {
 		t.earlier = document.FromCty(change.Before)
 	}
+	t.follow(start)
+	return t.leadingToOrigins()
+}
+
+func (t *investigation) follow(start []suspect) {
 	pending := slices.Clone(start)
 	slices.Reverse(pending)
-	for len(pending) > 0 && len(t.seen) < maxTraceVisits {
+	for len(pending) > 0 && len(t.seen)+t.sharedVisits < maxTraceVisits {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if t.seen[next.Key()] || next.isUnchanged() {
+		next.Site = t.tracer.Outermost(next.Site)
+		key := next.Key()
+		if t.seen[key] || next.isUnchanged() {
 			continue
 		}
-		t.seen[next.Key()] = true
+		t.seen[key] = true
 		next.isPrivate = next.isPrivate || t.holdsSecret(next)
-		further := t.visit(next)
+		further := t.visitOnce(next, key)
 		slices.Reverse(further)
 		pending = append(pending, further...)
 	}
-	return t.leadingToOrigins()
 }
 
 func (s suspect) isUnchanged() bool {
@@ -140,11 +153,7 @@ func (t *investigation) add(s suspect, step Step) suspect {
 
 // end records an origin, with its old and new values if they may be shown.
 func (t *investigation) end(s suspect, step Step) []suspect {
-	name := strings.ReplaceAll(step.Subject, `"`, "'")
-	if step.Change == nil && !s.Value().IsKnown() && t.earlier.Contains(func(old document.Value) bool { return strings.Contains(old.Text, name) }) {
-		// An unknown that both revisions read is no cause of a certain change.
-		return nil
-	}
+	step.isUnknown = step.Change == nil && !s.Value().IsKnown()
 	step.IsOrigin, step.IsCertain = true, step.IsCertain || s.isCertain
 	if !s.isConcealed && !t.isSecret(s.Site) {
 		if step.After = new(document.FromCty(s.Value())); !s.isPrivate && s.isCertain {
@@ -159,9 +168,21 @@ func (t *investigation) end(s suspect, step Step) []suspect {
 	return nil
 }
 
+// wasRead reports whether a hole in the old object names a subject.
+func (t *investigation) wasRead(subject string) bool {
+	name := strings.ReplaceAll(subject, `"`, "'")
+	return t.earlier.Contains(func(old document.Value) bool { return strings.Contains(old.Text, name) })
+}
+
 // leadingToOrigins returns the steps that lead to an origin, with their depths set.
 func (t *investigation) leadingToOrigins() []Step {
 	isKept := make([]bool, len(t.steps))
+	for i, step := range t.steps {
+		// An unknown that both revisions read is no cause of a certain change.
+		if step.isUnknown && t.wasRead(step.Subject) {
+			t.steps[i].IsOrigin, t.steps[i].IsCertain = false, false
+		}
+	}
 	if slices.ContainsFunc(t.steps, func(step Step) bool { return step.IsCertain }) {
 		// Any expression might have been edited; that is worth saying only while nothing better is known.
 		for i, step := range t.steps {
