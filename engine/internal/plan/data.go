@@ -122,18 +122,35 @@ func (p *planner) storedResult(ctx context.Context, instance *eval.Instance) cty
 	return prior.Value
 }
 
-// pendingBefore returns the pending changes that defer the read of a data source.
+// waiting is what a data block waits for, with what is pending for the module instance that asked last.
+type waiting struct {
+	eval.Awaited
+	module  *eval.Module
+	pending fired
+}
+
+// pendingBefore returns the pending changes that defer the read of a data source. The instances of a block share them.
 func (p *planner) pendingBefore(instance *eval.Instance) (pending fired, exceeded hcl.Diagnostics) {
 	if p.Mode != Normal || (p.Comparison != nil && p.Comparison.IsApplied()) {
 		return pending, nil
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	awaited, ok := p.awaited[instance.Block]
-	if !ok {
-		awaited = p.graph.Awaited(instance.Block)
-		p.awaited[instance.Block] = awaited
+	found := p.waiting[instance.Block]
+	if found == nil {
+		found = &waiting{Awaited: p.graph.Awaited(instance.Block)}
+		p.waiting[instance.Block] = found
 	}
+	steps := 0
+	if found.module != instance.Scope.Module {
+		found.module = instance.Scope.Module
+		found.pending, steps = p.findPending(instance, found.Awaited)
+	}
+	// A saved plan lists them for each instance.
+	return found.pending, p.graph.Spend(steps+len(found.pending.by)/2, instance.Block.Config.Range)
+}
+
+func (p *planner) findPending(instance *eval.Instance, awaited eval.Awaited) (pending fired, steps int) {
 	walk, own := instance.Scope.Module.Result(), instance.Addr.Module
 	lookedAt, allUndecided := 0, walk.Undecided()
 	concerns := func(addr addrs.ResourceInstance) bool {
@@ -158,8 +175,7 @@ func (p *planner) pendingBefore(instance *eval.Instance) (pending fired, exceede
 	order.Sort(pending.by, addrs.ResourceInstance.Compare)
 	pending.by = slices.CompactFunc(pending.by, addrs.ResourceInstance.Equal)
 	const lookedAtPerStep = 8
-	steps := (lookedAt+len(awaited.Resources))/lookedAtPerStep + 3*len(pending.by) + len(allUndecided)
-	return pending, p.graph.Spend(steps, instance.Block.Config.Range)
+	return pending, (lookedAt+len(awaited.Resources))/lookedAtPerStep + 3*len(pending.by) + len(allUndecided)
 }
 
 func isAwaited(awaited eval.Awaited, target addrs.Target) bool {

@@ -36,7 +36,7 @@ type planner struct {
 	plan    *Plan
 	index   changeIndex
 	priors  map[*state.Object]*priorReading
-	awaited map[*eval.Resource]eval.Awaited
+	waiting map[*eval.Resource]*waiting
 }
 
 // Make makes a plan. If there are errors, the plan is nil, or is marked Errored and is good only for masking the secrets in the diagnostics.
@@ -67,7 +67,7 @@ func newPlanner(request Request, graph *eval.Graph) *planner {
 		Request: request, graph: graph, slots: eval.NewSlots(request.Parallelism),
 		index:   changeIndex{byBlock: map[addrs.ConfigResource][]*Change{}, byAddr: map[string]*Change{}},
 		priors:  map[*state.Object]*priorReading{},
-		awaited: map[*eval.Resource]eval.Awaited{},
+		waiting: map[*eval.Resource]*waiting{},
 		plan: &Plan{
 			Bounds:  request.Folder.Bounds(),
 			Options: request.Options, Preview: request.Preview, Refreshed: request.Refresh, Timestamp: request.Now,

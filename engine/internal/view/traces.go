@@ -102,8 +102,15 @@ func (v *View) traces(change *plan.Change, full bool) []Trace {
 
 // areAlternatives reports whether a trace ends at several origins, of which none is known to have changed.
 func areAlternatives(steps []explain.Step) bool {
-	origins := slices.DeleteFunc(slices.Clone(steps), func(step explain.Step) bool { return !step.IsOrigin })
-	return len(origins) > 1 && !slices.ContainsFunc(origins, func(step explain.Step) bool { return step.IsCertain })
+	origins := 0
+	for _, step := range steps {
+		if step.IsOrigin && step.IsCertain {
+			return false
+		} else if step.IsOrigin {
+			origins++
+		}
+	}
+	return origins > 1
 }
 
 func stateOf(change *plan.Change, argument string) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -82,19 +83,36 @@ func (s *speller) claim(text string, claimed standIn) bool {
 // holeNames keeps a name from ending a hole, or the JSON string that it may stand in.
 var holeNames = strings.NewReplacer(`"`, "'", `\`, "/", holeStart, "<", holeEnd, ">")
 
+// hole returns a stand-in with a name. Where that stands for something else already, it adds a number.
 func (s *speller) hole(start, name, digest string) string {
-	name = start + holeNames.Replace(name)
-	for attempt := 1; ; attempt++ {
-		text := name + holeEnd
-		if attempt == 2 && s.base != nil {
-			text = name + " (may differ)" + holeEnd
-		} else if attempt > 1 {
-			text = fmt.Sprintf("%s #%d%s", name, attempt, holeEnd)
-		}
-		if s.claim(text, standIn{signature: digest, isHole: true}) {
-			return text
+	name, claimed := start+holeNames.Replace(name), standIn{signature: digest, isHole: true}
+	if s.claim(name+holeEnd, claimed) {
+		return name + holeEnd
+	}
+	text, isSpelt := s.byDigest[name+digest]
+	if !isSpelt {
+		text = s.numbered(name, claimed)
+		s.byDigest[name+digest] = text
+	}
+	s.noteText(name+digest, text, !isSpelt)
+	return text
+}
+
+func (s *speller) numbered(name string, claimed standIn) string {
+	first, with := 2, func(number int) string { return fmt.Sprintf("%s #%d%s", name, number, holeEnd) }
+	if doubtful := name + " (may differ)" + holeEnd; s.base != nil {
+		if first++; s.claim(doubtful, claimed) {
+			return doubtful
 		}
 	}
+	// Numbers are taken in order, and thousands of holes may have one name.
+	taken := sort.Search(len(s.standIns), func(i int) bool { return !s.standIns[with(first+i)].isHole })
+	if taken > 0 {
+		// This fails, and so tells the journal that no lower number was free.
+		s.claim(with(first+taken-1), claimed)
+	}
+	s.claim(with(first+taken), claimed)
+	return with(first + taken)
 }
 
 // text returns the stand-in for a term that is not known.

@@ -73,6 +73,9 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 		}
 		return []Step{step}
 	}
+	if change.Action == "" {
+		return e.triggersOf(change)
+	}
 	if cause := change.Follows; cause != nil {
 		return []Step{{Subject: cause.String(), Change: e.changes()[cause.String()], IsOrigin: true}}
 	}
@@ -92,10 +95,7 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 			steps = e.TraceRepetition(change)
 		}
 	}
-	for _, trigger := range change.Triggers {
-		steps = append(steps, Step{Subject: trigger.String(), Change: e.changes()[trigger.String()], IsOrigin: true, IsCertain: true})
-	}
-	if steps = slices.DeleteFunc(steps, func(step Step) bool { return !step.IsOrigin }); len(steps) == 0 && change.Action != plan.Delete {
+	if steps = slices.DeleteFunc(append(steps, e.triggersOf(change)...), func(step Step) bool { return !step.IsOrigin }); len(steps) == 0 && change.Action != plan.Delete {
 		switch {
 		case change.Reason == plan.ReplaceByTriggers:
 			// Another tool's plan does not say which entry fired.
@@ -104,6 +104,23 @@ func (e *Explainer) origins(change *plan.Change) []Step {
 			return own(noteNotEvaluated)
 		}
 		return own("is changed by its provider, or by the provider's settings")
+	}
+	return steps
+}
+
+// triggersOf returns the origins for a change's triggers. The instances of a data block share theirs, so a long list is one origin, which leads to a
+// change that is only those triggers.
+func (e *Explainer) triggersOf(change *plan.Change) (steps []Step) {
+	if change.Action == plan.Read && len(change.Triggers) > maxOrigins {
+		first := &change.Triggers[0]
+		if e.sharedTriggers[first] == nil {
+			e.sharedTriggers[first] = &plan.Change{Triggers: change.Triggers}
+		}
+		return []Step{{Change: e.sharedTriggers[first], IsOrigin: true, IsCertain: true}}
+	}
+	for _, trigger := range change.Triggers {
+		address := trigger.String()
+		steps = append(steps, Step{Subject: address, Change: e.changes()[address], IsOrigin: true, IsCertain: true})
 	}
 	return steps
 }
@@ -167,8 +184,12 @@ func (e *Explainer) firstCauses(changes []*plan.Change) map[*plan.Change][]Step 
 			}
 			continue
 		}
-		pending = pending[:len(pending)-1]
-		var found []Step
+		if pending = pending[:len(pending)-1]; origins == nil {
+			continue
+		}
+		// Each of many changes may have as many origins, so they are not kept.
+		direct[change] = nil
+		found := make([]Step, 0, len(origins))
 		for _, origin := range origins {
 			if upstream := first[origin.Change]; len(upstream) > 0 {
 				found = append(found, upstream...)
@@ -183,12 +204,11 @@ func (e *Explainer) firstCauses(changes []*plan.Change) map[*plan.Change][]Step 
 
 // narrowed returns the preferred origins, or all if none is preferred, without duplicates and at most maxOrigins.
 func narrowed(origins []Step, isPreferred func(Step) bool) []Step {
-	if slices.ContainsFunc(origins, isPreferred) {
-		origins = slices.DeleteFunc(slices.Clone(origins), func(step Step) bool { return !isPreferred(step) })
-	}
-	first := map[string]int{}
-	for i := range slices.Backward(origins) {
-		first[origins[i].identity] = i
+	first, hasPreferred := map[string]int{}, slices.ContainsFunc(origins, isPreferred)
+	for i, origin := range slices.Backward(origins) {
+		if !hasPreferred || isPreferred(origin) {
+			first[origin.identity] = i
+		}
 	}
 	identities := slices.Sorted(maps.Keys(first))
 	kept := make([]Step, min(len(identities), maxOrigins))

@@ -42,10 +42,11 @@ type Explainer struct {
 	// secretOutputs has the SecretOutputs of each remote state that has any.
 	secretOutputs map[string][]string
 
-	tracer      *trace.Tracer
-	differs     map[string]bool
-	branches    map[branchKey]*investigation
-	branchSteps int
+	tracer         *trace.Tracer
+	differs        map[string]bool
+	branches       map[branchKey]*investigation
+	branchSteps    int
+	sharedTriggers map[*addrs.ResourceInstance]*plan.Change
 
 	// leaks is nil if no provider in the plan drops a mark.
 	leaks *trace.Finder[trace.Site, trace.Key]
@@ -60,7 +61,7 @@ func New(planned *plan.Plan, host Host) *Explainer {
 		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
 		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
 		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{},
-		differs: map[string]bool{}, branches: map[branchKey]*investigation{},
+		differs: map[string]bool{}, branches: map[branchKey]*investigation{}, sharedTriggers: map[*addrs.ResourceInstance]*plan.Change{},
 	}
 	for _, result := range planned.Data {
 		e.data[result.Addr.String()] = result

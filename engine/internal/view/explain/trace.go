@@ -194,13 +194,15 @@ func (t *investigation) leadingToOrigins() []Step {
 			isKept[t.parents[i]] = true
 		}
 	}
-	var kept []Step
-	for i := range t.steps {
-		if t.parents[i] >= 0 {
-			t.steps[i].Depth = t.steps[t.parents[i]].Depth + 1
+	for i, parent := range t.parents {
+		if parent >= 0 {
+			t.steps[i].Depth = t.steps[parent].Depth + 1
 		}
+	}
+	kept := t.steps[:0]
+	for i, step := range t.steps {
 		if isKept[i] {
-			kept = append(kept, t.steps[i])
+			kept = append(kept, step)
 		}
 	}
 	return kept
