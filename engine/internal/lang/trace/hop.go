@@ -37,6 +37,7 @@ func (t *Tracer) Hop(s Site) (Hop, bool) {
 
 // tryHop is like Hop, but may lead to a site that does not exist, such as a position in a set.
 func (t *Tracer) tryHop(s Site) Hop {
+	s = t.Outermost(s)
 	into := func(expr hcl.Expression, keys ...addrs.Key) Site { return s.Sub(expr).At(keys...).At(s.Path...) }
 	switch expr := s.Expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
