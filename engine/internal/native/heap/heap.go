@@ -19,12 +19,9 @@ func Prepare() (ballast []byte) {
 	}
 	debug.SetGCPercent(-1)
 	ballast = make([]byte, ballastSize)
-	// This takes a collection, for which the command need not wait.
-	go func() {
-		useHugePages(384 << 20)
-		debug.SetGCPercent(40)
-		afterEachCollection(limitGrowth)
-	}()
+	useHugePages(384 << 20)
+	debug.SetGCPercent(40)
+	afterEachCollection(limitGrowth)
 	return ballast
 }
 
