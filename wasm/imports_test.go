@@ -13,7 +13,7 @@ import (
 const module = "github.com/planlens/planlens/"
 
 // unwanted must stay out of the wasm whoever imports them: they reach outside, or are large.
-var unwanted = []string{"net/http", "os/exec", "testing", "google.golang.org/", module + "engine/internal/native", module + "engine/packs"}
+var unwanted = []string{"net/http", "os/exec", "testing", "crypto/rand", "google.golang.org/", module + "engine/internal/native", module + "engine/packs"}
 
 // outside is what our own code must be handed instead: whole packages, or single names.
 var outside = []string{

@@ -21,6 +21,8 @@ type Size struct {
 const (
 	workPerStep          = 32
 	workPerElement       = 8
+	workPerContainer     = 16
+	workPerNumber        = 7
 	workPerName          = 4
 	workPerType          = 16
 	workPerFraction      = 512
@@ -55,12 +57,15 @@ func (b Bounds) CheckValue(value cty.Value) error {
 }
 
 // Measure checks a value like CheckValue, and returns the size that it walked.
-func (b Bounds) Measure(value cty.Value) (Size, error) { return b.MeasureListing(value, nil) }
+func (b Bounds) Measure(value cty.Value) (Size, error) {
+	return b.MeasureListing(value, nil, b.Most(Steps))
+}
 
-// MeasureListing is Measure for a caller that has its own way to list a set, and pays for sorting it there.
-func (b Bounds) MeasureListing(value cty.Value, list func(set cty.Value) ([]cty.Value, error)) (Size, error) {
+// MeasureListing is Measure for a caller that has its own way to list a set, and pays for sorting it there. The walk ends once it has taken the
+// steps that are left.
+func (b Bounds) MeasureListing(value cty.Value, list func(set cty.Value) ([]cty.Value, error), stepsLeft int) (Size, error) {
 	m := b.measurer()
-	m.list = list
+	m.list, m.stepsLeft = list, stepsLeft
 	err := m.add(value, 0, 1)
 	return m.Size, err
 }
@@ -78,9 +83,9 @@ func (s Size) StepsToSort(element cty.Type, length int) int {
 	const walksPerRound = 8
 	rounds := bits.Len(uint(length) >> 1)
 	if element.IsPrimitiveType() {
-		return length * rounds * 2 / 3
+		return length * rounds * 9 / 8
 	}
-	least := length * (1 + len(values.PartTypes(element))) * workPerElement / workPerStep
+	least := length * (1 + len(values.PartTypes(element))) * (workPerElement + workPerName) / workPerStep
 	return rounds * walksPerRound * max(least, s.Steps())
 }
 
@@ -89,11 +94,12 @@ type measurer struct {
 	bounds Bounds
 	list   func(set cty.Value) ([]cty.Value, error)
 	// The limits are looked up once, since the walk checks them for each element.
-	mostBytes, mostElements, mostDepth, mostSteps int
+	mostBytes, mostElements, mostDepth, mostSteps, stepsLeft int
 }
 
 func (b Bounds) measurer() measurer {
-	return measurer{bounds: b, mostBytes: b.Most(ValueBytes), mostElements: b.Most(ValueElements), mostDepth: b.Most(ValueDepth), mostSteps: b.Most(Steps)}
+	steps := b.Most(Steps)
+	return measurer{bounds: b, mostBytes: b.Most(ValueBytes), mostElements: b.Most(ValueElements), mostDepth: b.Most(ValueDepth), mostSteps: steps, stepsLeft: steps}
 }
 
 func (m *measurer) addWork(work, visits int) {
@@ -110,8 +116,8 @@ func (m *measurer) check(depth int) error {
 		return m.bounds.Check(ValueElements, m.Elements)
 	case m.Bytes > m.mostBytes:
 		return m.bounds.Check(ValueBytes, m.Bytes)
-	case m.ownWork/workPerStep > m.mostSteps:
-		return m.bounds.Check(Steps, m.ownWork/workPerStep)
+	case m.ownWork/workPerStep > m.stepsLeft:
+		return m.bounds.Check(Steps, m.mostSteps+1)
 	case m.list == nil && m.Steps() > m.mostSteps:
 		return m.bounds.Check(Steps, m.Steps())
 	}
@@ -128,7 +134,7 @@ func (m *measurer) add(value cty.Value, depth, visits int) error {
 	case !value.IsKnown():
 		m.HasUnknowns = true
 		return m.addType(ty, depth, visits)
-	case value.IsNull() || (ty.IsCollectionType() && value.LengthInt() == 0):
+	case value.IsNull() || ((ty.IsListType() || ty.IsMapType() || ty.IsSetType()) && value.LengthInt() == 0):
 		return m.addType(ty, depth, visits)
 	case ty == cty.String:
 		length := len(value.AsString())
@@ -141,7 +147,7 @@ func (m *measurer) add(value cty.Value, depth, visits int) error {
 		if !number.IsInt() || digits > harmlessDigits {
 			m.work += visits * (workPerFraction + digits*digits/squaredDigitsPerWork)
 		}
-		m.ownWork += workPerName
+		m.ownWork += workPerNumber
 		return m.bounds.Check(NumberDigits, digits)
 	case value.CanIterateElements():
 		return m.addParts(value, depth+1, visits)
@@ -163,7 +169,7 @@ func (m *measurer) addParts(value cty.Value, depth, visits int) error {
 		work, ownWork = workPerElement+workPerName, 2*workPerElement+workPerName
 	}
 	m.addWork(length*work, visits)
-	m.ownWork += length * (ownWork - work)
+	m.ownWork += workPerContainer + length*(ownWork-work)
 	if err := m.check(depth); err != nil {
 		return err
 	}
@@ -186,16 +192,13 @@ func (m *measurer) addSet(set cty.Value, length, depth, visits int) error {
 	if err := m.check(depth); err != nil {
 		return err
 	}
-	// The sorting comes before the first element, so its least cost is checked against the limit beforehand.
-	if err := m.bounds.Check(Steps, Size{}.StepsToSort(element, length)); err != nil {
-		return err
-	}
 	var elements []cty.Value
 	var err error
-	if m.list == nil {
-		elements = set.AsValueSlice()
-	} else {
+	if m.list != nil {
 		elements, err = m.list(set)
+	} else if err = m.bounds.Check(Steps, Size{}.StepsToSort(element, length)); err == nil {
+		// The sorting comes before the first element, so its least cost is checked against the limit beforehand.
+		elements = set.AsValueSlice()
 	}
 	for i := 0; err == nil && i < len(elements); i++ {
 		err = m.add(elements[i], depth, visits)

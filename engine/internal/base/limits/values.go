@@ -13,14 +13,13 @@ import (
 // The limits on one value.
 var (
 	ValueBytes    = &Limit{"the text in one value", 64 << 20, "bytes"}
-	ValueElements = &Limit{"the elements in one value", 1_000_000, "elements"}
+	ValueElements = &Limit{"the elements in one value", 5_000_000, "elements"}
 	ValueDepth    = &Limit{"the nesting of one value", 128, "levels"}
 	NumberDigits  = &Limit{"the length of a number", 4096, "digits before or zeros after the point"}
 )
 
 // The limits on what functions do.
 var (
-	Combinations    = &Limit{"the result of setproduct", 300_000, "combinations"}
 	TemplateDepth   = &Limit{"templates within templates", 32, "levels"}
 	NestedTemplates = &Limit{"the templates that one template renders", 10_000, "templates"}
 	SearchedPaths   = &Limit{"the paths that one pattern tries", 200_000, "paths"}
@@ -46,7 +45,7 @@ func Admitting(numbers ...cty.Value) (b Bounds) {
 }
 
 func digitsOf(number *big.Float) int {
-	return int(math.Abs(float64(number.MantExp(nil))) * math.Log10(2))
+	return int(math.Abs(float64(number.MantExp(nil))) * (math.Ln2 / math.Ln10))
 }
 
 // CheckNumeral checks a text that is about to be read as a number, as CheckNumber does. A text that is not a number passes.

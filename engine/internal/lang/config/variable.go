@@ -78,10 +78,7 @@ func (v *Variable) Mark(value cty.Value) cty.Value {
 }
 
 func (v *Variable) convert(value cty.Value) (cty.Value, error) {
-	if v.TypeDefaults != nil && !value.IsNull() {
-		value = v.TypeDefaults.Apply(value)
-	}
-	converted, err := quick.Convert(v.bounds, value, v.Type)
+	converted, err := quick.ConvertWithDefaults(v.bounds, value, v.Type, v.TypeDefaults)
 	if inner, ok := errors.AsType[cty.PathError](err); ok && len(inner.Path) > 0 && !v.Sensitive {
 		err = fmt.Errorf("at %s, %w", addrs.FormatPath(inner.Path), err)
 	}

@@ -64,7 +64,7 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	// The instances of a module are often all given one large table, which is then converted once.
 	if last := node.accepted; last != nil && values.Identical(last.given, given.value) {
 		m.set(node, result{last.value, given.doubt})
-		return append(diags, m.result.Graph.Spend(values.Length(given.value), m.givenAt(variable))...)
+		return append(diags, m.result.Graph.Spend(values.Length(given.value)/limits.ElementsPerStep, m.givenAt(variable))...)
 	}
 	if diags := m.result.Graph.meter.Pass(given.value, variable.Type, m.givenAt(variable)); diags != nil {
 		return diags
@@ -145,10 +145,7 @@ func (w *walk) output(node *Node, output *config.Output, module *Module) hcl.Dia
 }
 
 func outputValue(bounds limits.Bounds, output *config.Output, value cty.Value, isRoot bool) (cty.Value, hcl.Diagnostics) {
-	if output.TypeDefaults != nil && !value.IsNull() {
-		value = output.TypeDefaults.Apply(value)
-	}
-	value, err := quick.Convert(bounds, value, output.Type)
+	value, err := quick.ConvertWithDefaults(bounds, value, output.Type, output.TypeDefaults)
 	switch {
 	case err != nil:
 		return value, diag.Error(output.Value.Range(), "Invalid output value", "The value does not fit the output's type: %s.", err)

@@ -123,6 +123,8 @@ const (
 	Reused
 	// Generated costs a walk of all of it, since small arguments do not show the work.
 	Generated
+	// Repeating costs measuring it, since it may hold one part many times.
+	Repeating
 )
 
 var table = map[string]Function{
@@ -165,12 +167,12 @@ var table = map[string]Function{
 	"chunklist":       {Price: collecting},
 	"contains":        {Price: searching},
 	"convert":         {TakesType: true, Price: collecting},
-	"distinct":        {Price: hashing},
+	"distinct":        {Price: distinguishing},
 	"length":          {Walks: Counts},
 	"matchkeys":       {Price: matchingKeys},
 	"range":           {Result: Generated, Price: counting},
 	"setintersection": {Price: combining},
-	"setproduct":      {Arranges: Combined, Result: Generated, Price: combining},
+	"setproduct":      {Arranges: Combined, Result: Generated, Price: multiplying},
 	"setsubtract":     {Price: combining},
 	"setunion":        {Price: combining},
 	"toset":           {Price: hashing},
@@ -179,10 +181,10 @@ var table = map[string]Function{
 	"base64gunzip": {Price: plus(100, perBytes(16))},
 	"base64gzip":   {Decoder: "base64gunzip", Price: plus(300, perBytes(16))},
 	"cidrsubnet":   {Price: perBytes(8)},
-	"csvdecode":    {Price: perBytes(16)},
+	"csvdecode":    {Price: decoding(32, "\n", ",")},
 	"format":       {Price: plus(30, perWalks(2))},
 	"formatlist":   {Price: perWalks(4)},
-	"jsondecode":   {Price: perBytes(8)},
+	"jsondecode":   {Price: decoding(32, "{", ",[")},
 	"jsonencode":   {Decoder: "jsondecode", Price: perWalks(4)},
 	"regex":        {Price: searchingOnce},
 	"regexall":     {Price: searchingAll},
@@ -193,7 +195,7 @@ var table = map[string]Function{
 	"substr":       {Trims: true, Price: perBytes(32)},
 	"trim":         {Trims: true, Price: trimming},
 	"trimprefix":   {Trims: true},
-	"yamldecode":   {Price: plus(30, perBytes(4))},
+	"yamldecode":   {Result: Repeating, Price: plus(30, decoding(6, ":", "::,-["))},
 	"yamlencode":   {Decoder: "yamldecode", Price: plus(30, perWalks(8))},
 }
 

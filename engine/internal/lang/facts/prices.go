@@ -3,6 +3,7 @@ package facts
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -22,6 +23,19 @@ func textOf(args []cty.Value, index int) string {
 
 func perBytes(bytes int) Price {
 	return func(_ limits.Bounds, args []cty.Value) int { return len(textOf(args, 0)) / bytes }
+}
+
+// decoding returns the price of reading a document, by its length and by the signs that may begin an object or an element. A sign that is listed twice
+// counts twice.
+func decoding(bytesPerStep int, object, elements string) Price {
+	return func(_ limits.Bounds, args []cty.Value) int {
+		text := textOf(args, 0)
+		steps := len(text)/bytesPerStep + strings.Count(text, object)*limits.StepsPerObject
+		for i := range elements {
+			steps += strings.Count(text, elements[i:i+1])
+		}
+		return steps
+	}
 }
 
 // plus adds a fixed start-up cost to a price.
@@ -116,6 +130,11 @@ func hashing(bounds limits.Bounds, args []cty.Value) int {
 	return collecting(bounds, args) + pairs/limits.ElementsPerStep
 }
 
+// distinguishing returns the cost of distinct, which hashes each element and compares it with its like.
+func distinguishing(bounds limits.Bounds, args []cty.Value) int {
+	return hashing(bounds, args) + perWalks(2)(bounds, args)
+}
+
 // trimming returns the cost of trim, which may search the second text for each character of the first.
 func trimming(_ limits.Bounds, args []cty.Value) int {
 	const bytesSearchedPerStep = 1024
@@ -129,6 +148,17 @@ func combining(bounds limits.Bounds, args []cty.Value) int {
 	}
 	size, _ := bounds.Measure(cty.TupleVal(args))
 	return hashing(bounds, args) + len(args)*elements + 2*size.Steps()
+}
+
+// multiplying returns the cost of setproduct. One that is too large to make is refused by the function, at once.
+func multiplying(bounds limits.Bounds, args []cty.Value) int {
+	elements := 1 + len(args)
+	for _, arg := range args {
+		if elements *= values.Length(arg); bounds.Check(limits.ValueElements, elements) != nil {
+			return 0
+		}
+	}
+	return combining(bounds, args) + 2*elements
 }
 
 func unifying(_ limits.Bounds, args []cty.Value) int {
@@ -150,5 +180,5 @@ func matchingKeys(bounds limits.Bounds, args []cty.Value) int {
 	if len(args) != 3 {
 		return 0
 	}
-	return collecting(bounds, args) + values.Length(args[1])*values.Length(args[2])/limits.ElementsPerStep
+	return collecting(bounds, args) + values.Length(args[1])*values.Length(args[2])
 }

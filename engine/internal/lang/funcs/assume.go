@@ -12,8 +12,8 @@ import (
 
 // assumeFunctions are those of OpenTofu 1.13 with which an author says what an unknown value will be
 // like. Each fails once the value is known to be otherwise.
-func (b bounded) assumeFunctions() map[string]builtin {
-	functions := map[string]builtin{
+func (b bounded) assumeFunctions() map[string]*builtin {
+	functions := map[string]*builtin{
 		"assumeequal":        {params: parameters{rawParam("actual_value"), rawParam("expected_value")}, call: b.assumeEqual},
 		"assumenotnull":      assuming(cty.DynamicPseudoType, nil, assumeNotNull),
 		"assumestringprefix": assuming(cty.String, parameters{textParam("prefix")}, assumePrefix),
@@ -30,7 +30,7 @@ func (b bounded) assumeFunctions() map[string]builtin {
 var errAssumption = errors.New("the value is not what it was assumed to be")
 
 // assuming declares a function that returns its first argument, refined.
-func assuming(ty cty.Type, more parameters, refine func(args []cty.Value) (cty.Value, error)) builtin {
+func assuming(ty cty.Type, more parameters, refine func(args []cty.Value) (cty.Value, error)) *builtin {
 	subject := function.Parameter{Name: "value", Type: ty, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
 	return define(function.Spec{
 		Params: append(parameters{subject}, more...), Type: function.StaticReturnType(ty),

@@ -27,12 +27,12 @@ type builtin struct {
 	call func(args []cty.Value) (cty.Value, error)
 }
 
-func from(fn function.Function) builtin {
-	return builtin{params: fn.Params(), variadic: fn.VarParam(), call: fn.Call}
+func from(fn function.Function) *builtin {
+	return &builtin{params: fn.Params(), variadic: fn.VarParam(), call: fn.Call}
 }
 
 // checking puts a check of the arguments before the call.
-func (b builtin) checking(check func(args []cty.Value) error) builtin {
+func (b *builtin) checking(check func(args []cty.Value) error) *builtin {
 	call := b.call
 	b.call = func(args []cty.Value) (cty.Value, error) {
 		if err := check(args); err != nil {
@@ -44,14 +44,14 @@ func (b builtin) checking(check func(args []cty.Value) error) builtin {
 }
 
 // rewriting changes the arguments before the call.
-func (b builtin) rewriting(rewrite func(args []cty.Value) []cty.Value) builtin {
+func (b *builtin) rewriting(rewrite func(args []cty.Value) []cty.Value) *builtin {
 	call := b.call
 	b.call = func(args []cty.Value) (cty.Value, error) { return call(rewrite(args)) }
 	return b
 }
 
 // shortcut adds a fast path before the call. The call handles the arguments that the fast path declines.
-func (b builtin) shortcut(attempt func(args []cty.Value) (cty.Value, bool)) builtin {
+func (b *builtin) shortcut(attempt func(args []cty.Value) (cty.Value, bool)) *builtin {
 	call := b.call
 	b.call = func(args []cty.Value) (cty.Value, error) {
 		if result, ok := attempt(args); ok {
@@ -101,7 +101,7 @@ func Declare(bounds limits.Bounds, fn function.Function) function.Function {
 	return from(fn).function(bounded{bounds})
 }
 
-func (b builtin) function(within bounded) function.Function {
+func (b *builtin) function(within bounded) function.Function {
 	spec := &function.Spec{
 		Description: b.name,
 		Type:        function.StaticReturnType(cty.DynamicPseudoType),
@@ -125,7 +125,7 @@ func sealedParameter(param function.Parameter) function.Parameter {
 	return outer
 }
 
-func (b builtin) run(within bounded, wrapped []cty.Value) (result cty.Value, err error) {
+func (b *builtin) run(within bounded, wrapped []cty.Value) (result cty.Value, err error) {
 	args := slices.Clone(wrapped)
 	defer func() {
 		if cause := recover(); cause != nil {

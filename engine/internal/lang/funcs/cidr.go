@@ -12,9 +12,9 @@ import (
 )
 
 // cidrFunctions use net/netip, since the usual CIDR library would bring package net into the wasm.
-func cidrFunctions() map[string]builtin {
+func cidrFunctions() map[string]*builtin {
 	prefix, newBits := textParam("prefix"), param("newbits", cty.Number)
-	return map[string]builtin{
+	return map[string]*builtin{
 		"cidrhost":    returning(cty.String, parameters{prefix, param("hostnum", cty.Number)}, cidrHost),
 		"cidrnetmask": mapping(prefix, cidrNetmask),
 		"cidrsubnet":  returning(cty.String, parameters{prefix, newBits, param("netnum", cty.Number)}, cidrSubnet),

@@ -13,12 +13,12 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
-func (b bounded) collectionFunctions() map[string]builtin {
+func (b bounded) collectionFunctions() map[string]*builtin {
 	anyList, bools := cty.List(cty.DynamicPseudoType), parameters{param("list", cty.List(cty.Bool))}
 	list, lists := param("list", cty.DynamicPseudoType), cty.Map(cty.List(cty.String))
 	candidates := rawParam("values")
 	candidates.AllowMarked = false
-	return map[string]builtin{
+	return map[string]*builtin{
 		"alltrue":  returning(cty.Bool, bools, allTrue),
 		"anytrue":  returning(cty.Bool, bools, anyTrue),
 		"coalesce": define(function.Spec{VarParam: &candidates, Type: commonType, RefineResult: notNull, Impl: b.coalesce}),

@@ -17,8 +17,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
-func (b bounded) conversionFunctions() map[string]builtin {
-	return map[string]builtin{
+func (b bounded) conversionFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"tobool":   b.conversionTo(cty.Bool),
 		"tolist":   b.conversionTo(cty.List(cty.DynamicPseudoType)),
 		"tomap":    b.conversionTo(cty.Map(cty.DynamicPseudoType)),
@@ -32,8 +32,8 @@ func (b bounded) conversionFunctions() map[string]builtin {
 	}
 }
 
-func (b bounded) conversionTo(want cty.Type) builtin {
-	return builtin{params: parameters{rawParam("value")}, call: func(args []cty.Value) (cty.Value, error) {
+func (b bounded) conversionTo(want cty.Type) *builtin {
+	return &builtin{params: parameters{rawParam("value")}, call: func(args []cty.Value) (cty.Value, error) {
 		converted, err := b.convert(args[0], want)
 		switch {
 		case unanswerable(err) != nil:
@@ -53,11 +53,11 @@ func (b bounded) convertTo(args []cty.Value) (cty.Value, error) {
 	if diags.HasErrors() {
 		return cty.NilVal, function.NewArgError(1, nestedError(diags))
 	}
-	value := args[0]
-	if defaults != nil {
-		value = defaults.Apply(value)
+	value, err := quick.ConvertWithDefaults(b.Bounds, args[0], want, defaults)
+	if err != nil {
+		return cty.NilVal, argumentError(0, err)
 	}
-	return b.convertArgument(value, want, 0)
+	return value, nil
 }
 
 // References returns expr.Variables without the type names in calls of convert, which only look like
@@ -98,8 +98,8 @@ func notConvertible(value cty.Value, want cty.Type) error {
 	return fmt.Errorf("cannot convert %s to %s", value.Type().FriendlyName(), want.FriendlyNameForConstraint())
 }
 
-func retired(successor string) builtin {
-	return builtin{variadic: new(rawParam("values")), call: func([]cty.Value) (cty.Value, error) {
+func retired(successor string) *builtin {
+	return &builtin{variadic: new(rawParam("values")), call: func([]cty.Value) (cty.Value, error) {
 		return cty.NilVal, fmt.Errorf("this function was retired after Terraform 0.12; write %s instead", successor)
 	}}
 }

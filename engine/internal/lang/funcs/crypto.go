@@ -33,8 +33,8 @@ func digest(newHash func() hash.Hash, encode func([]byte) string) func([]byte) s
 	}
 }
 
-func cryptoFunctions() map[string]builtin {
-	functions := map[string]builtin{
+func cryptoFunctions() map[string]*builtin {
+	functions := map[string]*builtin{
 		"rsadecrypt": returning(cty.String, parameters{textParam("ciphertext"), textParam("privatekey")}, rsaDecrypt),
 		"uuidv5":     returning(cty.String, parameters{textParam("namespace"), textParam("name")}, uuidV5),
 	}

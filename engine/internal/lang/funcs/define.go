@@ -35,10 +35,10 @@ func rawParam(name string) function.Parameter {
 
 func notNull(result *cty.RefinementBuilder) *cty.RefinementBuilder { return result.NotNull() }
 
-func define(spec function.Spec) builtin { return from(function.New(&spec)) }
+func define(spec function.Spec) *builtin { return from(function.New(&spec)) }
 
 // returning declares a function whose result has one type and is never null.
-func returning(result cty.Type, params parameters, impl func(args []cty.Value) (cty.Value, error)) builtin {
+func returning(result cty.Type, params parameters, impl func(args []cty.Value) (cty.Value, error)) *builtin {
 	return define(function.Spec{
 		Params: params, Type: function.StaticReturnType(result), RefineResult: notNull,
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
@@ -46,7 +46,7 @@ func returning(result cty.Type, params parameters, impl func(args []cty.Value) (
 }
 
 // mapping declares a function from one string to another, which keeps its marks.
-func mapping(param function.Parameter, impl func(string) (string, error)) builtin {
+func mapping(param function.Parameter, impl func(string) (string, error)) *builtin {
 	return returning(cty.String, parameters{param}, func(args []cty.Value) (cty.Value, error) {
 		text, err := impl(values.Text(args[0]))
 		return cty.StringVal(text).WithSameMarks(args[0]), err

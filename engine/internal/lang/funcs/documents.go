@@ -14,9 +14,9 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
-func (b bounded) documentFunctions() map[string]builtin {
+func (b bounded) documentFunctions() map[string]*builtin {
 	library := from(stdlib.JSONDecodeFunc)
-	return map[string]builtin{
+	return map[string]*builtin{
 		"jsondecode": {params: library.params, call: func(args []cty.Value) (cty.Value, error) {
 			decoded, err := b.decodeJSON(values.Text(args[0]))
 			if err == nil || unanswerable(err) != nil {
@@ -65,9 +65,8 @@ var errNotPlainJSON = errors.New("not plain JSON")
 
 func (b bounded) decodeJSONValue(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	token, err := decoder.ReadToken()
-	// Half of an object's values are its keys.
 	if decoder.values++; err == nil {
-		err = b.Check(limits.ValueElements, decoder.values/2)
+		err = b.Check(limits.ValueElements, decoder.values)
 	}
 	if err != nil {
 		return cty.NilVal, err
@@ -110,6 +109,8 @@ func (b bounded) decodeJSONArray(decoder *jsonDecoder, depth int) (cty.Value, er
 func (b bounded) decodeJSONObject(decoder *jsonDecoder, depth int) (cty.Value, error) {
 	attributes := map[string]cty.Value{}
 	for decoder.PeekKind() != '}' {
+		// A key is no element.
+		decoder.values--
 		key, err := b.decodeJSONValue(decoder, depth)
 		if err != nil {
 			return cty.NilVal, err

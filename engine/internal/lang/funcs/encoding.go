@@ -18,8 +18,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/limits"
 )
 
-func (b bounded) encodingFunctions() map[string]builtin {
-	return map[string]builtin{
+func (b bounded) encodingFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"base64decode":     mapping(markedTextParam("str"), base64Decode),
 		"base64encode":     mapping(textParam("str"), infallible(func(text string) string { return toBase64([]byte(text)) })),
 		"base64gunzip":     mapping(markedTextParam("str"), b.base64Gunzip),

@@ -13,8 +13,8 @@ import (
 
 // fallbackFunctions differ from hcl's tryfunc in two ways. They evaluate each argument once, where
 // the library's try doubles the work at each level of nesting, and they let unanswerable errors through.
-func fallbackFunctions() map[string]builtin {
-	return map[string]builtin{
+func fallbackFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"try": {variadic: new(param("expressions", customdecode.ExpressionClosureType)), call: try},
 		"can": {params: parameters{param("expression", customdecode.ExpressionClosureType)}, call: can},
 	}

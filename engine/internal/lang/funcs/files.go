@@ -22,9 +22,9 @@ var errNoHome = errors.New("the home folder that ~ stands for is not known here"
 // fileReader holds the functions that take a path.
 type fileReader struct{ folder *files.Folder }
 
-func (f fileReader) functions() map[string]builtin {
+func (f fileReader) functions() map[string]*builtin {
 	name := markedTextParam("path")
-	functions := map[string]builtin{
+	functions := map[string]*builtin{
 		"abspath":    mapping(textParam("path"), infallible(f.folder.Abs)),
 		"file":       mapping(name, blamingPath(f.readText)),
 		"filebase64": mapping(name, blamingPath(f.reading(toBase64))),

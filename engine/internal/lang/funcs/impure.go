@@ -7,11 +7,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"golang.org/x/crypto/bcrypt"
 )
 
-func impureFunctions(env Env) map[string]builtin {
-	atApply := func(params parameters, variadic *function.Parameter, impl func(args []cty.Value) (string, error)) builtin {
+func impureFunctions(env Env) map[string]*builtin {
+	atApply := func(params parameters, variadic *function.Parameter, impl func(args []cty.Value) (string, error)) *builtin {
 		return define(function.Spec{
 			Params: params, VarParam: variadic, Type: function.StaticReturnType(cty.String), RefineResult: notNull,
 			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -23,8 +22,8 @@ func impureFunctions(env Env) map[string]builtin {
 			},
 		})
 	}
-	return map[string]builtin{
-		"bcrypt": atApply(parameters{textParam("str")}, new(param("cost", cty.Number)), bcryptHash),
+	return map[string]*builtin{
+		"bcrypt": atApply(parameters{textParam("str")}, new(param("cost", cty.Number)), env.bcrypt),
 		"timestamp": atApply(nil, nil, func([]cty.Value) (string, error) {
 			return env.Applying.Now().UTC().Format(time.RFC3339), nil
 		}),
@@ -43,18 +42,19 @@ func impureFunctions(env Env) map[string]builtin {
 	}
 }
 
-// bcryptHash implements bcrypt. Its salt comes from crypto/rand, since the library accepts no other source.
-func bcryptHash(args []cty.Value) (string, error) {
+// BcryptCost is the cost of a hash for which none is given.
+const BcryptCost = 10
+
+func (env Env) bcrypt(args []cty.Value) (string, error) {
 	if len(args) > 2 {
 		return "", errors.New("it takes one or two arguments")
 	}
-	cost := bcrypt.DefaultCost
+	cost := BcryptCost
 	if len(args) == 2 {
 		var err error
 		if cost, err = toInt(args[1], 1); err != nil {
 			return "", err
 		}
 	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(args[0].AsString()), cost)
-	return string(hash), err
+	return env.Applying.Bcrypt(args[0].AsString(), "", cost)
 }

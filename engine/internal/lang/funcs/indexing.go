@@ -13,8 +13,8 @@ import (
 
 // indexingFunctions are called once for each instance on values that grow with the number of
 // instances, so none of them may walk its collection.
-func (b bounded) indexingFunctions() map[string]builtin {
-	return map[string]builtin{
+func (b bounded) indexingFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"element": from(stdlib.ElementFunc).shortcut(knownElement),
 		"length":  {params: parameters{rawParam("value")}, call: length},
 		"lookup":  {params: parameters{rawParam("map"), textParam("key")}, variadic: new(rawParam("default")), call: b.lookup},

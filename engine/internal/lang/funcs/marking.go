@@ -7,8 +7,8 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
-func markFunctions() map[string]builtin {
-	return map[string]builtin{
+func markFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"sensitive":       onRawValue(func(value cty.Value) cty.Value { return value.Mark(marks.Sensitive) }),
 		"nonsensitive":    onRawValue(func(value cty.Value) cty.Value { return without(value, marks.Sensitive) }),
 		"issensitive":     onRawValue(isSensitive),
@@ -16,8 +16,8 @@ func markFunctions() map[string]builtin {
 	}
 }
 
-func onRawValue(impl func(cty.Value) cty.Value) builtin {
-	return builtin{params: parameters{rawParam("value")}, call: func(args []cty.Value) (cty.Value, error) {
+func onRawValue(impl func(cty.Value) cty.Value) *builtin {
+	return &builtin{params: parameters{rawParam("value")}, call: func(args []cty.Value) (cty.Value, error) {
 		return impl(args[0]), nil
 	}}
 }

@@ -38,8 +38,8 @@ func (n *nesting) enter(bounds limits.Bounds, depth int) error {
 	return n.exceeded
 }
 
-func (r *renderer) functions() map[string]builtin {
-	return map[string]builtin{
+func (r *renderer) functions() map[string]*builtin {
+	return map[string]*builtin{
 		"templatefile":   {params: parameters{textParam("path"), rawParam("vars")}, call: r.templateFile},
 		"templatestring": {params: parameters{textParam("data"), rawParam("vars")}, call: r.templateString},
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 // repeatingFunctions can return far more than they are given, so the size of the result is checked before it is made.
-func (b bounded) repeatingFunctions() map[string]builtin {
-	return map[string]builtin{
+func (b bounded) repeatingFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"csvdecode":  from(stdlib.CSVDecodeFunc).checking(b.checkCSV),
 		"format":     from(stdlib.FormatFunc).checking(b.checkFormat),
 		"formatlist": from(stdlib.FormatListFunc).checking(b.checkFormatList),
@@ -136,7 +136,7 @@ func (b bounded) setProduct(args []cty.Value) (cty.Value, error) {
 			lists[i] = list
 		}
 	}
-	if err := b.CheckProduct(limits.Combinations, lengths...); err != nil {
+	if err := b.CheckProduct(limits.ValueElements, append(lengths, 1+len(args))...); err != nil {
 		return cty.NilVal, err
 	}
 	return stdlib.SetProductFunc.Call(lists)

@@ -8,6 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
@@ -123,6 +126,33 @@ func TestConvertAgreesWithTheLibrary(t *testing.T) {
 	}
 	if taken < rounds/5 {
 		t.Errorf("only %d of %d values took the shortcut", taken, rounds)
+	}
+}
+
+func TestDefaultsAgreeWithTheLibrary(t *testing.T) {
+	m, fitting := newMaker(), 0
+	for range rounds / 2 {
+		source := "T"
+		for depth := range 3 {
+			source = strings.ReplaceAll(source, "T", pick(m, "list(T)", "map(T)", "set(T)", "tuple([T])", "object({ a = optional(T) })", "object({ b = optional(T, null), a = optional(string, 1) })",
+				[]string{"map(T)", "list(T)", "object({ a = optional(T, {}) })"}[depth]))
+		}
+		source = strings.ReplaceAll(source, "T", pick(m, `object({ a = optional(string, "d"), b = optional(number, 2) })`, `object({ c = optional(any, []) })`))
+		expr, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
+		want, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
+		if diags.HasErrors() {
+			continue
+		}
+		value := m.value(want)
+		if typed, err := convert.Convert(value, want); err == nil && m.IntN(2) == 0 {
+			value, fitting = typed, fitting+1
+		}
+		agree(t, []any{source, value},
+			func() (cty.Value, error) { return quick.ConvertWithDefaults(limits.Bounds{}, value, want, defaults) },
+			func() (cty.Value, error) { return convert.Convert(defaults.Apply(value), want) })
+	}
+	if fitting < rounds/20 {
+		t.Errorf("only %d values had their type already", fitting)
 	}
 }
 

@@ -33,6 +33,8 @@ type Env struct {
 type Impure struct {
 	Now    func() time.Time
 	Random io.Reader
+	// Bcrypt returns stored if that is a hash of the password, and otherwise a new hash.
+	Bcrypt func(password, stored string, cost int) (string, error)
 }
 
 // Table returns every built-in function, by its name and under core::, for an hcl.EvalContext. Outside
@@ -42,7 +44,7 @@ func Table(env Env) map[string]function.Function {
 		env.Meter = meter.New(env.Folder.Bounds())
 	}
 	table, b, reader := map[string]function.Function{}, bounded{env.Meter.Bounds()}, fileReader{env.Folder}
-	for _, group := range []map[string]builtin{
+	for _, group := range []map[string]*builtin{
 		libraryFunctions(), b.assumeFunctions(), cidrFunctions(), b.collectionFunctions(), b.conversionFunctions(),
 		cryptoFunctions(), b.documentFunctions(), b.encodingFunctions(), fallbackFunctions(),
 		b.indexingFunctions(), markFunctions(), b.repeatingFunctions(), textFunctions(),
@@ -56,7 +58,7 @@ func Table(env Env) map[string]function.Function {
 // bounded has the functions whose work depends on the limits of the run.
 type bounded struct{ limits.Bounds }
 
-func (b bounded) register(table map[string]function.Function, builtins map[string]builtin) {
+func (b bounded) register(table map[string]function.Function, builtins map[string]*builtin) {
 	for name, builtin := range builtins {
 		builtin.name = name
 		table[name] = builtin.function(b)
@@ -65,8 +67,8 @@ func (b bounded) register(table map[string]function.Function, builtins map[strin
 }
 
 // libraryFunctions are those in which the libraries and OpenTofu agree.
-func libraryFunctions() map[string]builtin {
-	return map[string]builtin{
+func libraryFunctions() map[string]*builtin {
+	return map[string]*builtin{
 		"abs":             from(stdlib.AbsoluteFunc),
 		"ceil":            from(stdlib.CeilFunc),
 		"chomp":           from(stdlib.ChompFunc),

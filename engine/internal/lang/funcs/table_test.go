@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -10,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/crypto/bcrypt"
 
 	"github.com/planlens/planlens/engine/internal/base/files"
 	"github.com/planlens/planlens/engine/internal/base/limits"
@@ -258,8 +258,8 @@ indent(999999999, "a\nb") => the text in one value
 join(format("%99999s", ""), range(1000)) => the text in one value
 replace(format("%9999s", ""), "", format("%9999s", "")) => the text in one value
 replace(format("%9999s", ""), "/ /", format("%9999s", "")) => the text in one value
-split("", format("%1000001s", "")) => the elements in one value
-try(setproduct(range(1000), range(1000), range(1000)), []) => the result of setproduct
+split("", format("%5000001s", "")) => the elements in one value
+try(setproduct(range(1000), range(1000), range(1000)), []) => the elements in one value
 tostring(1e1000000) => the length of a number
 join(",", [1e-100000]) => the length of a number
 tonumber("1e1000000") => the length of a number
@@ -312,6 +312,7 @@ func TestApplying(t *testing.T) {
 	env.Applying = &Impure{
 		Now:    func() time.Time { return time.Date(2031, 2, 3, 5, 0, 0, 0, time.FixedZone("", 3600)) },
 		Random: bytes.NewReader([]byte("0123456789abcdef")),
+		Bcrypt: func(password, _ string, cost int) (string, error) { return fmt.Sprint(password, cost), nil },
 	}
 	got, diags := evaluate(t, env, `[timestamp(), uuid(), bcrypt("secret", 4)]`)
 	if diags.HasErrors() {
@@ -321,8 +322,8 @@ func TestApplying(t *testing.T) {
 	if values[0].AsString() != "2031-02-03T04:00:00Z" || values[1].AsString() != "30313233-3435-3637-3839-616263646566" {
 		t.Errorf("got %#v", got)
 	}
-	if err := bcrypt.CompareHashAndPassword([]byte(values[2].AsString()), []byte("secret")); err != nil {
-		t.Error(err)
+	if hash := values[2].AsString(); hash != "secret4" {
+		t.Errorf("got the hash %s", hash)
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-func textFunctions() map[string]builtin {
+func textFunctions() map[string]*builtin {
 	partlyKnown := function.Parameter{Name: "str", Type: cty.String, AllowUnknown: true}
-	return map[string]builtin{
+	return map[string]*builtin{
 		"basename":   mapping(textParam("path"), infallible(path.Base)),
 		"dirname":    mapping(textParam("path"), infallible(path.Dir)),
 		"startswith": returning(cty.Bool, parameters{partlyKnown, textParam("prefix")}, startsWith),

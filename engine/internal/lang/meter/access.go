@@ -16,7 +16,7 @@ import (
 
 // byLibrary has hcl evaluate a node for which there is no short way. An error takes longer to make than most values, and try or a loop can make many.
 func (m *Meter) byLibrary(expr hclsyntax.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	const stepsPerError = 14
+	const stepsPerError = 4
 	value, diags := expr.Value(context)
 	m.afford((1+min(1, len(diags))*stepsPerError)*limits.TicksPerStep, expr)
 	return value, diags
@@ -162,4 +162,26 @@ func (o *namedItems) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics
 		attributes[o.names[i]], diags = value, append(diags, moreDiags...)
 	}
 	return cty.ObjectVal(attributes), diags
+}
+
+// isAbsent reports whether a part is sure to fail because it asks for a name that an object or a map lacks. try and can then need no error to be made.
+func isAbsent(part hclsyntax.Expression) bool {
+	switch part := part.(type) {
+	case *memo:
+		return isAbsent(part.Expression)
+	case steps:
+		return isAbsent(part.Source)
+	case index:
+		return isAbsent(part.Collection)
+	case *variable:
+		value, ok := *part.root, true
+		for i := 1; ok && i < len(part.Traversal); i++ {
+			_, isName := part.Traversal[i].(hcl.TraverseAttr)
+			mayLack := isName && !value.IsMarked() && (value.IsNull() || values.HasNames(value))
+			if value, ok = values.Follow(value, part.Traversal[i:i+1]); !ok {
+				return mayLack
+			}
+		}
+	}
+	return false
 }

@@ -23,10 +23,17 @@ func (m *Meter) List(set cty.Value) ([]cty.Value, bool) {
 	return elements, m.paysFor(err)
 }
 
-// Listed keeps the elements of a set of primitives that has just been made.
+// Listed keeps the elements of a set that has just been made. One of strings is soon sorted again, but a large one of tuples is kept for the whole run,
+// at the least price that this has.
 func (m *Meter) Listed(set cty.Value, elements []cty.Value) {
 	values.Listed(set, elements)
-	m.sets.add(&listing{set, elements, min(limits.Size{}.StepsToSort(cty.String, len(elements)), costlySteps-1)})
+	element := set.Type().ElementType()
+	steps := limits.Size{}.StepsToSort(element, len(elements))
+	if element.IsPrimitiveType() || steps < costlySteps {
+		m.sets.add(&listing{set, elements, min(steps, costlySteps-1)})
+	} else if kept, _ := m.sets.find(set, len(elements)); kept == nil && m.Pay(costlySteps*limits.TicksPerStep) {
+		m.sets.add(&listing{set, elements, costlySteps})
+	}
 }
 
 // Measure returns the size of a value, unless it exceeds a limit.
@@ -45,7 +52,7 @@ func (m *Meter) paysFor(err error) bool {
 
 // size checks a value against the size limits, and charges for the walk that this takes.
 func (m *Meter) size(value cty.Value) (limits.Size, error) {
-	size, err := m.bounds.MeasureListing(value, m.list)
+	size, err := m.bounds.MeasureListing(value, m.list, int(m.stepsLeft(m.ticks.Load())))
 	return size, cmp.Or(err, m.tick(size.Ticks()))
 }
 

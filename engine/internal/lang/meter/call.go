@@ -123,8 +123,8 @@ func (c *call) quickly() (cty.Value, bool) {
 		return value, ok
 	}
 	// The function itself words the error for a result that is too large.
-	if text, isText := values.String(value); isText {
-		return value, p.bounds.Check(limits.ValueBytes, len(text)) == nil
+	if value.Type() == cty.String {
+		return value, p.bounds.Check(limits.ValueBytes, len(values.Text(value))) == nil
 	}
 	return value, value.Type().IsPrimitiveType() || p.bounds.Check(limits.ValueElements, values.Length(value)) == nil
 }
@@ -163,6 +163,8 @@ func (c *call) byLibrary(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) 
 		err = p.produce(value)
 	case facts.Generated:
 		err = p.generate(value)
+	case facts.Repeating:
+		err = p.skim(value)
 	case facts.Reused:
 	}
 	if p.fails(err, c.Range()) {
@@ -200,8 +202,13 @@ func (c *call) attempt(context *hcl.EvalContext, isBuiltIn bool) (cty.Value, hcl
 	evaluated := 0
 	for isBuiltIn && evaluated < len(c.args) {
 		arg := c.args[evaluated]
+		if evaluated++; isAbsent(arg.expr) && p.Pay(2*ticksPerAttribute) {
+			if !isTry {
+				return cty.False, nil
+			}
+			continue
+		}
 		arg.evaluate(p, context)
-		evaluated++
 		if len(arg.diags) == 0 {
 			if value, ok := quick.Attempted(p, &arg.Operand, isTry); ok {
 				return value, nil
@@ -220,7 +227,7 @@ func (c *call) attempt(context *hcl.EvalContext, isBuiltIn bool) (cty.Value, hcl
 	}
 	expr.Args = make([]hclsyntax.Expression, len(c.args))
 	for i, arg := range c.args {
-		if expr.Args[i] = arg.expr; i < evaluated {
+		if expr.Args[i] = arg.expr; i < evaluated && !isAbsent(arg.expr) {
 			expr.Args[i] = arg.evaluated()
 		}
 		expr.Args[i] = p.watch(expr.Args[i], p.skim)
@@ -241,5 +248,8 @@ func (c *call) matches(context *hcl.EvalContext) (cty.Value, bool) {
 	if _, isBuiltIn := inner.find(context); !isBuiltIn || !c.program.Pay(part.ticks) || !inner.evaluateArguments(context) {
 		return cty.NilVal, false
 	}
-	return quick.Matches.Call(c.program, inner.operands)
+	matches, ok := quick.Matches.Call(c.program, inner.operands)
+	// can drops the marks of its argument.
+	matches, _ = matches.Unmark()
+	return matches, ok
 }

@@ -17,7 +17,7 @@ const (
 	ticksPerAttribute = 5
 	ticksPerTurn      = 3
 	ticksPerLoop      = 24
-	ticksPerCall      = 6
+	ticksPerCall      = 8
 	ticksPerOperation = 2
 	ticksPerTuple     = 16
 	ticksPerTemplate  = 8

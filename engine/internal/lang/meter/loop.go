@@ -128,7 +128,12 @@ func (g *gathering) enter(turn int, key, value cty.Value) {
 
 func (g *gathering) evaluate(expr hclsyntax.Expression) cty.Value {
 	value, diags := expr.Value(g.context)
-	g.diags = append(g.diags, diags...)
+	if len(diags) > 0 {
+		// They are kept, with the context of the turn.
+		const stepsToKeep = 10
+		g.program.Pay(stepsToKeep * limits.TicksPerStep)
+		g.diags = append(g.diags, diags...)
+	}
 	return value
 }
 

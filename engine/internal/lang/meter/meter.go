@@ -38,6 +38,8 @@ type Meter struct {
 	mutex sync.Mutex
 	// idle has the programs that no evaluation is using.
 	idle map[hclsyntax.Expression][]*program
+	// templates has the strings of JSON syntax that have been parsed.
+	templates map[jsonString]hclsyntax.Expression
 	// reuses and isApplying are set by Begin.
 	reuses, isApplying bool
 }
@@ -73,7 +75,7 @@ func (m *Meter) Begin(isApplying bool) {
 	m.sets.begin()
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.idle, m.reuses, m.isApplying = nil, true, isApplying
+	m.idle, m.templates, m.reuses, m.isApplying = nil, nil, true, isApplying
 }
 
 func (m *Meter) isPlanning() bool {
@@ -97,13 +99,17 @@ func (m *Meter) Reset() {
 	m.sets.reset()
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.idle, m.reuses = nil, false
+	m.idle, m.templates, m.reuses = nil, nil, false
 }
 
 func (m *Meter) evaluate(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	native, ok := expr.(hclsyntax.Expression)
 	if !ok {
-		return m.evaluateJSON(expr, context)
+		value, diags := m.evaluateJSON(expr, context)
+		if context != nil {
+			m.allows(m.measure(value), expr)
+		}
+		return value, diags
 	}
 	if text, ok := literalText(expr); ok {
 		return text, nil
@@ -198,7 +204,13 @@ func (m *Meter) allows(err error, at hcl.Expression) bool {
 }
 
 // afford charges some ticks to a node, and reports whether the evaluation may go on.
-func (m *Meter) afford(ticks int, at hcl.Expression) bool { return m.allows(m.tick(ticks), at) }
+func (m *Meter) afford(ticks int, at hcl.Expression) bool {
+	// This runs several times in each turn of a loop, and the wasm inlines no call here.
+	if total := m.ticks.Add(int64(min(ticks, mostTicks))); total/limits.TicksPerStep > m.mostSteps {
+		return m.allows(m.check(total), at)
+	}
+	return m.exceeded.Load() == nil
+}
 
 // mostTicks is past any budget, and small enough that the count cannot overflow.
 const mostTicks = 1 << 40
@@ -208,10 +220,14 @@ func (m *Meter) spend(steps int) error { return m.tick(min(steps, mostTicks) * l
 func (m *Meter) tick(ticks int) error { return m.check(m.ticks.Add(int64(min(ticks, mostTicks)))) }
 
 func (m *Meter) check(ticks int64) error {
-	if steps := ticks/limits.TicksPerStep - m.instances.Load()*limits.StepsPerInstance; steps > m.mostSteps {
-		return m.bounds.Check(limits.Steps, int(steps))
+	if m.stepsLeft(ticks) < 0 {
+		return m.bounds.Check(limits.Steps, int(m.mostSteps+1))
 	}
 	return nil
+}
+
+func (m *Meter) stepsLeft(ticks int64) int64 {
+	return m.mostSteps + m.instances.Load()*limits.StepsPerInstance - ticks/limits.TicksPerStep
 }
 
 // A step is roughly what it takes hcl to evaluate one small node of the syntax.

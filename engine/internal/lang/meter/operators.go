@@ -49,6 +49,8 @@ type operation struct {
 }
 
 func (o *operation) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	// Most of the numbers that are left to the long way come of a division.
+	const stepsPerResult = 2
 	p := o.program
 	o.left.evaluate(p, context)
 	o.right.evaluate(p, context)
@@ -56,6 +58,9 @@ func (o *operation) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 	if len(o.left.diags)+len(o.right.diags) == 0 {
 		if holds, ok := o.holds(isComparison); ok {
 			return cty.BoolVal(holds), nil
+		}
+		if result, ok := o.calculate(); ok {
+			return result, nil
 		}
 	}
 	if !o.pay(o.left, isComparison) || !o.pay(o.right, isComparison) {
@@ -69,7 +74,7 @@ func (o *operation) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 	if !ok {
 		result, diags = o.byLibrary(context, isComparison)
 	}
-	if result.Type() == cty.Number && p.fails(cmp.Or(p.bounds.CheckNumber(result), p.spend(1)), o.Range()) {
+	if result.Type() == cty.Number && p.fails(cmp.Or(p.bounds.CheckNumber(result), p.spend(stepsPerResult)), o.Range()) {
 		return cty.DynamicVal, nil
 	}
 	return result, diags
@@ -90,7 +95,7 @@ func (o *operation) holds(isComparison bool) (holds, ok bool) {
 	}
 	a, isInteger := o.left.Integer()
 	b, ok := o.right.Integer()
-	ok = ok && isInteger && o.program.Pay(ticksPerAttribute)
+	ok = ok && isInteger && o.program.Pay(ticksPerAttribute+ticksPerNode)
 	switch o.Op {
 	case hclsyntax.OpLessThan:
 		return a < b, ok
@@ -102,6 +107,23 @@ func (o *operation) holds(isComparison bool) (holds, ok bool) {
 		return a >= b, ok
 	}
 	return (a == b) == (o.Op == hclsyntax.OpEqual), ok && isComparison
+}
+
+// calculate adds, subtracts or multiplies whole numbers of 64 bits, which gives nothing that is past the limit on numbers.
+func (o *operation) calculate() (cty.Value, bool) {
+	const ticksPerCalculation = 20
+	_, isInteger := o.left.Integer()
+	_, ok := o.right.Integer()
+	switch left, right := o.left.Value, o.right.Value; {
+	case !isInteger || !ok || !o.program.Pay(ticksPerCalculation):
+	case o.Op == hclsyntax.OpAdd:
+		return left.Add(right), true
+	case o.Op == hclsyntax.OpSubtract:
+		return left.Subtract(right), true
+	case o.Op == hclsyntax.OpMultiply:
+		return left.Multiply(right), true
+	}
+	return cty.NilVal, false
 }
 
 // pay charges for looking at a primitive operand.
@@ -123,13 +145,24 @@ func (o *operation) pay(side *operand, isComparison bool) bool {
 
 func (o *operation) apply(isComparison bool) (cty.Value, bool) {
 	left, right := o.left.Value, o.right.Value
-	if !isComparison || (left.Type().IsPrimitiveType() && right.Type().IsPrimitiveType()) {
-		if result, ok := values.Operate(o.Op, left, right); ok {
+	arePrimitive := left.Type().IsPrimitiveType() && right.Type().IsPrimitiveType()
+	if !isComparison || arePrimitive {
+		a, _ := left.Unmark()
+		b, _ := right.Unmark()
+		result, ok := values.Operate(o.Op, a, b)
+		if ok && (left.IsMarked() || right.IsMarked()) {
+			return result.WithSameMarks(left, right), o.program.Pay(quick.TicksPerMark)
+		}
+		if ok {
 			return result, true
 		}
 	}
 	if !isComparison || o.program.isTrial {
 		return cty.NilVal, false
+	}
+	if arePrimitive && o.program.Pay(2*limits.TicksPerStep) {
+		// One of them is unknown.
+		return o.compare(), true
 	}
 	if left.IsKnown() && right.IsKnown() && left.IsNull() != right.IsNull() {
 		// Whether a value is null reveals none of its parts. Only the outer marks are kept, while the operator would keep them all.
@@ -137,6 +170,14 @@ func (o *operation) apply(isComparison bool) (cty.Value, bool) {
 	}
 	isEqual, ok := quick.Equal(o.program, &o.left.Operand, &o.right.Operand)
 	return cty.BoolVal(isEqual == (o.Op == hclsyntax.OpEqual)), ok
+}
+
+func (o *operation) compare() cty.Value {
+	equal := o.left.Value.Equals(o.right.Value)
+	if o.Op == hclsyntax.OpNotEqual {
+		return equal.Not()
+	}
+	return equal
 }
 
 // byLibrary charges for a comparison that is left to cty, which walks both sides many times.
@@ -152,12 +193,8 @@ func (o *operation) byLibrary(context *hcl.EvalContext, isComparison bool) (cty.
 	}
 	if isComparison && left.value.IsNull() != right.value.IsNull() && len(left.diags)+len(right.diags) == 0 {
 		// An unknown may be known not to be null.
-		equal := left.value.Equals(right.value)
-		if o.Op == hclsyntax.OpNotEqual {
-			equal = equal.Not()
-		}
-		if equal.IsKnown() {
-			return equal, nil
+		if result := o.compare(); result.IsKnown() {
+			return result, nil
 		}
 	}
 	expr := *o.BinaryOpExpr
@@ -210,5 +247,6 @@ func (m *Meter) unify(a, b cty.Value) error {
 	if err = errors.Join(err, m.spend(size.Steps())); err != nil || a.Type() == cty.DynamicPseudoType || b.Type() == cty.DynamicPseudoType || a.Type().Equals(b.Type()) {
 		return err
 	}
-	return errors.Join(m.weigh(a), m.weigh(b), m.spend(limits.ComparisonsToUnify(a.Type(), b.Type())/limits.ComparisonsPerStep))
+	const stepsToConvert = 14
+	return errors.Join(m.weigh(a), m.weigh(b), m.spend(stepsToConvert+limits.ComparisonsToUnify(a.Type(), b.Type())/limits.ComparisonsPerStep))
 }

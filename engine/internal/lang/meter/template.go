@@ -18,33 +18,38 @@ type template struct {
 	meter *Meter
 	// parts has their values in the present evaluation.
 	parts []evaluated
+	// pieces has their texts.
+	pieces []string
 }
 
 func (c *copier) template(written *hclsyntax.TemplateExpr) hclsyntax.Expression {
 	c.charge(ticksPerTemplate + ticksPerNode*len(written.Parts))
 	copied := changed(written, func(e *hclsyntax.TemplateExpr) { e.Parts = c.all(e.Parts) })
-	return &template{copied, c.Meter, make([]evaluated, len(written.Parts))}
+	return &template{copied, c.Meter, make([]evaluated, len(written.Parts)), make([]string, len(written.Parts))}
 }
 
 func (t *template) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	var text strings.Builder
+	var marked []cty.Value
 	isPlain := true
 	for i, part := range t.Parts {
 		value, diags := part.Value(context)
 		t.parts[i] = evaluated{part, value, diags}
 		piece, ok := quick.Text(value)
+		if !ok && value.IsMarked() && t.meter.Pay(quick.TicksPerMark) {
+			plain, _ := value.Unmark()
+			piece, ok = quick.Text(plain)
+			marked = append(marked, value)
+		}
 		if !ok {
 			t.meter.fails(t.meter.chargeFormatting(value), part.Range())
 		}
 		if !t.meter.afford(ticksToWrite(value, piece), part) {
 			return cty.DynamicVal, nil
 		}
-		if isPlain = isPlain && ok && len(diags) == 0; isPlain {
-			text.WriteString(piece)
-		}
+		t.pieces[i], isPlain = piece, isPlain && ok && len(diags) == 0
 	}
 	if isPlain {
-		return cty.StringVal(text.String()), nil
+		return quick.Marked(cty.StringVal(strings.Join(t.pieces, "")), marked), nil
 	}
 	expr := *t.TemplateExpr
 	expr.Parts = make([]hclsyntax.Expression, len(t.parts))
@@ -55,7 +60,7 @@ func (t *template) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) 
 		}
 		expr.Parts[i] = &part
 	}
-	t.meter.afford((2+len(t.parts))*limits.TicksPerStep, t)
+	t.meter.afford((2+len(t.parts)/2)*limits.TicksPerStep, t)
 	return expr.Value(context)
 }
 

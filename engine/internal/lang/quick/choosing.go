@@ -56,6 +56,14 @@ func Choose(account Account, ifTrue, ifFalse *Operand, condition, unifies bool) 
 	if !unifies {
 		return declined()
 	}
+	if want := commonObject(account, ifTrue, ifFalse); want != cty.NilType && values.IsSet(chosen) {
+		size, ok := account.Measure(chosen)
+		if !ok || size.HasMarks || !account.Pay(TicksPerObject+(4+size.Steps())*limits.WalksPerCall*limits.TicksPerStep/2) {
+			return declined()
+		}
+		converted, err := Convert(account.Bounds(), chosen, want)
+		return converted, err == nil
+	}
 	want, ok := commonCollection(account, ifTrue.Value.Type(), ifFalse.Value.Type())
 	if !ok || want.ElementType().HasDynamicTypes() && !hasOnly(have, want.ElementType()) {
 		return declined()
@@ -75,6 +83,26 @@ func (o *Operand) typeSize(account Account) (limits.Size, bool) {
 		o.sizeOfType = &size
 	}
 	return *o.sizeOfType, true
+}
+
+// commonObject returns the type that cty finds for two objects with the same names, or the nil type. In a loop it mostly gets the same two in each turn.
+func commonObject(account Account, a, b *Operand) cty.Type {
+	pair := []cty.Type{a.Value.Type(), b.Value.Type()}
+	if !pair[0].IsObjectType() || !pair[1].IsObjectType() || len(pair[0].AttributeTypes()) != len(pair[1].AttributeTypes()) {
+		return cty.NilType
+	}
+	if last := a.unified; last == nil || !last[0].Equals(pair[0]) || !last[1].Equals(pair[1]) {
+		const stepsToUnify = 8
+		if !account.Pay((stepsToUnify+a.sizeOfType.Steps()+b.sizeOfType.Steps())*limits.TicksPerStep + limits.ComparisonsToUnify(pair...)) {
+			return cty.NilType
+		}
+		common, _ := convert.UnifyUnsafe(pair)
+		if common == cty.NilType || !common.IsObjectType() || common.HasDynamicTypes() {
+			common = cty.NilType
+		}
+		a.unified = &[3]cty.Type{pair[0], pair[1], common}
+	}
+	return a.unified[2]
 }
 
 // commonCollection returns the list or map type that cty finds for two tuples of different lengths, or for two objects of different sizes.

@@ -62,7 +62,7 @@ func (b converter) convertPrimitive(value cty.Value, want cty.Type) (cty.Value, 
 	return converted, b.CheckNumber(converted)
 }
 
-// convertParts converts a tuple or object part by part. It reports false for any other value and on any error, so that the library handles it and words
+// convertParts converts a tuple, an object or a map part by part. It reports false for any other value and on any error, so that the library handles it and words
 // the error.
 func (b converter) convertParts(value cty.Value, want cty.Type) (cty.Value, bool) {
 	plain, ok := values.Known(value)
@@ -73,7 +73,8 @@ func (b converter) convertParts(value cty.Value, want cty.Type) (cty.Value, bool
 		plain, ok = b.tupleToCollection(plain, want)
 	case have.IsSetType() && want.IsListType() && have.ElementType().Equals(want.ElementType()) && plain.LengthInt() > 0 && plain.IsWhollyKnown():
 		plain = values.AsList(plain)
-	case have.IsObjectType() && want.IsMapType() && plain.LengthInt() > 0:
+	case have.IsMapType() && have.Equals(want.WithoutOptionalAttributesDeep()):
+	case hasNames(have) && want.IsMapType() && plain.LengthInt() > 0:
 		plain, ok = b.objectToMap(plain, want.ElementType())
 	case have.IsObjectType() && want.IsObjectType():
 		plain, ok = b.objectToObject(plain, want)

@@ -21,10 +21,25 @@ type Operand struct {
 	searches  int
 	// patterns outlast the value, since a loop may go through the same few patterns many times.
 	patterns map[string]*pattern
+	// unified outlasts it too. It has the types of a conditional's two results, and then the type that both can take.
+	unified *[3]cty.Type
+	// plain is the operand without the marks of the whole, and wasMarked is set in that one.
+	plain     *Operand
+	wasMarked bool
 }
 
 // Set gives the operand another value.
-func (o *Operand) Set(value cty.Value) { *o = Operand{Value: value, patterns: o.patterns} }
+func (o *Operand) Set(value cty.Value) {
+	*o = Operand{Value: value, patterns: o.patterns, unified: o.unified}
+}
+
+func (o *Operand) unmarked() *Operand {
+	if o.plain == nil {
+		o.plain = &Operand{wasMarked: true}
+		o.plain.Value, _ = o.Value.Unmark()
+	}
+	return o.plain
+}
 
 func (o *Operand) isPlain() bool { return !o.Value.IsMarked() && values.IsSet(o.Value) }
 

@@ -113,6 +113,20 @@ func index(account Account, args []*Operand) (cty.Value, bool) {
 	return values.Int(position), ok && position >= 0
 }
 
+// matchKeys takes strings for all three of its arguments.
+func matchKeys(account Account, args []*Operand) (cty.Value, bool) {
+	items, hasItems := textItems(account, args[0])
+	keys, hasKeys := textItems(account, args[1])
+	if _, hasSought := textItems(account, args[2]); !hasItems || !hasKeys || !hasSought || len(items) != len(keys) {
+		return declined()
+	}
+	matched, ok := sieve(account, items, keys, args[2], true)
+	if !ok {
+		return declined()
+	}
+	return ListOf(account, cty.String, matched)
+}
+
 func element(_ Account, args []*Operand) (cty.Value, bool) {
 	return values.Element(args[0].Value, args[1].Value)
 }
@@ -138,7 +152,7 @@ func length(account Account, args []*Operand) (cty.Value, bool) {
 func lookup(_ Account, args []*Operand) (cty.Value, bool) {
 	name, ok := values.String(args[1].Value)
 	ty, hasDefault := args[0].Value.Type(), len(args) == 3
-	if !ok || !args[0].isPlain() || !hasNames(ty) {
+	if !ok || !args[0].isPlain() || !hasNames(ty) || (hasDefault && args[2].wasMarked) {
 		return declined()
 	}
 	// The default is converted to the type of a map's elements, even if it is not used.

@@ -2,6 +2,7 @@ package quick
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -71,25 +72,39 @@ func sift(account Account, args []*Operand, keepsShared bool) (cty.Value, bool) 
 	if _, hasSecond := textItems(account, args[1]); !hasFirst || !hasSecond {
 		return declined()
 	}
-	var kept []cty.Value
-	for _, item := range items {
-		position, ok := find(account, args[1], &Operand{Value: item})
+	kept, ok := sieve(account, items, items, args[1], keepsShared)
+	if !ok {
+		return declined()
+	}
+	return setOfTexts(account, kept)
+}
+
+// sieve keeps the items whose keys are in a collection, or those whose keys are not.
+func sieve(account Account, items, keys []cty.Value, collection *Operand, keepsShared bool) (kept []cty.Value, ok bool) {
+	var key Operand
+	for i, item := range items {
+		key.Set(keys[i])
+		position, ok := find(account, collection, &key)
 		if !ok || !account.Pay(ticksPerText) {
-			return declined()
+			return nil, false
 		}
 		if (position >= 0) == keepsShared {
 			kept = append(kept, item)
 		}
 	}
-	return setOfTexts(account, kept)
+	return kept, true
 }
 
-// setProduct combines lists and tuples, each with elements of one type. The result is then a list.
+// setProduct combines collections that each have elements of one type. The result is a set if any of them is one, and it then takes only strings.
 func setProduct(account Account, args []*Operand) (cty.Value, bool) {
 	lists, lengths, types := make([][]cty.Value, len(args)), make([]int, len(args)), make([]cty.Type, len(args))
+	isSet := slices.ContainsFunc(args, func(arg *Operand) bool { return arg.Value.Type().IsSetType() })
 	for i, arg := range args {
 		items, ok := arg.items(account)
-		if !ok || !isSequence(arg.Value.Type()) || len(items) == 0 || !arg.isWhollyPlain(account) {
+		if ok && isSet {
+			items, ok = asInSet(account, arg)
+		}
+		if !ok || len(items) == 0 || !arg.isWhollyPlain(account) {
 			return declined()
 		}
 		lists[i], lengths[i], types[i] = items, len(items), items[0].Type()
@@ -98,7 +113,7 @@ func setProduct(account Account, args []*Operand) (cty.Value, bool) {
 			return declined()
 		}
 	}
-	if account.Bounds().CheckProduct(limits.Combinations, lengths...) != nil {
+	if account.Bounds().CheckProduct(limits.ValueElements, append(lengths, 1+len(args))...) != nil {
 		return declined()
 	}
 	count := 1
@@ -116,5 +131,35 @@ func setProduct(account Account, args []*Operand) (cty.Value, bool) {
 		}
 		combinations[number] = cty.TupleVal(chosen)
 	}
-	return ListOf(account, cty.Tuple(types), combinations)
+	if !isSet {
+		return ListOf(account, cty.Tuple(types), combinations)
+	}
+	// Each string is hashed once for each combination that it is in.
+	for i, arg := range args {
+		if size, _ := arg.Size(account); !account.Pay(count*ticksPerSetElement/2 + count/lengths[i]*size.Bytes/BytesPerTick) {
+			return declined()
+		}
+	}
+	set := cty.SetVal(combinations)
+	account.Listed(set, combinations)
+	return set, true
+}
+
+// asInSet lists each of some strings once, in the order that they give to tuples in a set. cty sorts those by their strings in quotes.
+func asInSet(account Account, collection *Operand) ([]cty.Value, bool) {
+	texts, ok := collection.texts(account)
+	size, _ := collection.Size(account)
+	if !ok || !account.Pay(len(texts)*ticksPerSetElement+size.Bytes) {
+		return nil, false
+	}
+	for i, text := range texts {
+		texts[i] = strconv.Quote(text)
+	}
+	slices.Sort(texts)
+	var items []cty.Value
+	for _, quoted := range slices.Compact(texts) {
+		text, _ := strconv.Unquote(quoted) // It has just been quoted.
+		items = append(items, cty.StringVal(text))
+	}
+	return items, true
 }

@@ -111,51 +111,26 @@ func split(account Account, args []*Operand) (cty.Value, bool) {
 	return listOfTexts(account, strings.Split(text, separator))
 }
 
-// replace declines a regular expression, which stands between slashes.
 func replace(account Account, args []*Operand) (cty.Value, bool) {
 	text, hasText := values.String(args[0].Value)
 	old, hasOld := values.String(args[1].Value)
 	replacement, ok := values.String(args[2].Value)
-	if !hasText || !hasOld || !ok || (len(old) > 1 && old[0] == '/') || !account.Pay(ticksPerText+(len(text)+strings.Count(text, old)*(BytesPerTick+len(replacement)))/BytesPerTick) {
+	if hasText && ok && len(old) > 1 && old[0] == '/' && old[len(old)-1] == '/' {
+		return replaceMatches(account, args[1], old[1:len(old)-1], text, replacement)
+	}
+	if !hasText || !hasOld || !ok || !account.Pay(ticksPerText+(len(text)+strings.Count(text, old)*(BytesPerTick+len(replacement)))/BytesPerTick) {
 		return declined()
 	}
 	return cty.StringVal(strings.ReplaceAll(text, old, replacement)), true
 }
 
-// format knows %s, %d and %%, and %d with a width of one digit that is filled with zeros.
-func format(account Account, args []*Operand) (cty.Value, bool) {
-	rest, ok := values.String(args[0].Value)
-	ok = ok && account.Pay(ticksPerText+len(rest)/BytesPerTick)
-	var made strings.Builder
-	for args = args[1:]; ok; {
-		before, after, hasVerb := strings.Cut(rest, "%")
-		if made.WriteString(before); !hasVerb {
-			return cty.StringVal(made.String()), len(args) == 0
-		}
-		var text string
-		if strings.HasPrefix(after, "%") {
-			text, rest = "%", after[1:]
-		} else if ok = len(args) > 0; ok {
-			text, rest, ok = formatOne(after, args[0].Value)
-			args = args[1:]
-		}
-		ok = ok && account.Pay(ticksPerText+len(text)/BytesPerTick)
-		made.WriteString(text)
+// substring takes a part that lies within a text.
+func substring(account Account, args []*Operand) (cty.Value, bool) {
+	text, hasText := values.String(args[0].Value)
+	start, hasStart := args[1].Integer()
+	count, hasCount := args[2].Integer()
+	if !hasText || !hasStart || !hasCount || start < 0 || start > len(text) || count < 0 || !account.Pay(len(text)/BytesPerTick) || !isPrintableASCII(text) {
+		return declined()
 	}
-	return declined()
-}
-
-// formatOne formats a value by the verb at the start of a text, and returns the rest of that.
-func formatOne(verb string, value cty.Value) (text, rest string, ok bool) {
-	text, ok = Text(value)
-	isNumber := ok && value.Type() == cty.Number
-	switch {
-	case strings.HasPrefix(verb, "s"):
-		return text, verb[1:], ok
-	case strings.HasPrefix(verb, "d"):
-		return text, verb[1:], isNumber
-	case len(verb) >= 3 && verb[0] == '0' && '1' <= verb[1] && verb[1] <= '9' && verb[2] == 'd':
-		return strings.Repeat("0", max(0, int(verb[1]-'0')-len(text))) + text, verb[3:], isNumber && text[0] != '-'
-	}
-	return "", "", false
+	return textOf(account, text[start:start+min(count, len(text)-start)])
 }

@@ -107,7 +107,7 @@ func prepare(work context.Context, request Request) (r *run, diags hcl.Diagnosti
 		return nil, diags
 	}
 	sources := p.Request(p.Config.Folder)
-	sources.Providers, sources.Applying = request.Providers, &funcs.Impure{Now: time.Now, Random: rand.Reader}
+	sources.Providers, sources.Applying = request.Providers, &funcs.Impure{Now: time.Now, Random: rand.Reader, Bcrypt: machine.New(request.Dir).Bcrypt}
 	// Any warnings were shown with the plan.
 	graph, diags := plan.Prepare(work, sources)
 	if diags.HasErrors() {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	petname "github.com/dustinkirkland/golang-petname"
+	"golang.org/x/crypto/bcrypt"
 
 	"github.com/planlens/planlens/engine/internal/offline/builtin"
 )
@@ -25,6 +26,14 @@ type machine struct{ Dir }
 func (machine) Random() io.Reader { return rand.Reader }
 
 func (machine) Now() time.Time { return time.Now() }
+
+func (machine) Bcrypt(password, stored string, cost int) (string, error) {
+	if bcrypt.CompareHashAndPassword([]byte(stored), []byte(password)) == nil {
+		return stored, nil
+	}
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), cost)
+	return string(hash), err
+}
 
 func (machine) PetName(words int, separator string) string { return petname.Generate(words, separator) }
 

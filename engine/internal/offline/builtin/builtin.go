@@ -45,6 +45,8 @@ type System interface {
 	// Random is a source of cryptographic randomness.
 	Random() io.Reader
 	Now() time.Time
+	// Bcrypt returns stored if that is a hash of the password, and otherwise a new hash.
+	Bcrypt(password, stored string, cost int) (string, error)
 	// PetName joins random words, of which the last is an animal.
 	PetName(words int, separator string) string
 

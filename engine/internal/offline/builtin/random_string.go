@@ -6,7 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/crypto/bcrypt"
+
+	"github.com/planlens/planlens/engine/internal/lang/funcs"
 )
 
 var (
@@ -135,15 +136,11 @@ func hashPassword(host Host, o object) hcl.Diagnostics {
 		return nil
 	}
 	const bcryptLimit = 72
-	password := []byte(o.text("result"))
-	password = password[:min(len(password), bcryptLimit)]
-	if bcrypt.CompareHashAndPassword([]byte(o.text("bcrypt_hash")), password) == nil {
-		return nil
-	}
-	hash, err := bcrypt.GenerateFromPassword(password, bcrypt.DefaultCost)
+	password := o.text("result")
+	hash, err := host.System.Bcrypt(password[:min(len(password), bcryptLimit)], o.text("bcrypt_hash"), funcs.BcryptCost)
 	if err != nil {
 		return failure("Cannot hash the password", "bcrypt failed: %v.", err)
 	}
-	o.setText("bcrypt_hash", string(hash))
+	o.setText("bcrypt_hash", hash)
 	return nil
 }

@@ -22,7 +22,7 @@ const templateFunctionNames = `abs base64decode base64encode base64gzip base64sh
 func templateFunctions(host Host) map[string]function.Function {
 	env := funcs.Env{Folder: host.Folder, Meter: host.templateBudget}
 	if host.System != nil {
-		env.Applying = &funcs.Impure{Now: host.System.Now, Random: host.System.Random()}
+		env.Applying = &funcs.Impure{Now: host.System.Now, Random: host.System.Random(), Bcrypt: host.System.Bcrypt}
 	}
 	current := funcs.Table(env)
 	table := map[string]function.Function{

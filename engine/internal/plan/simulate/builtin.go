@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"io"
@@ -55,6 +56,10 @@ type pretendSystem struct {
 
 func (p *pretendSystem) Random() io.Reader { return p.random }
 func (p *pretendSystem) Now() time.Time    { return madeUpTime }
+
+func (p *pretendSystem) Bcrypt(_, stored string, _ int) (string, error) {
+	return cmp.Or(stored, label+"-"+p.inventor.tag), nil
+}
 
 func (p *pretendSystem) PetName(words int, separator string) string {
 	return strings.Repeat(label+separator, max(words-1, 0)) + "pet" + p.inventor.tag

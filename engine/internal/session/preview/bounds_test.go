@@ -81,7 +81,7 @@ func TestEachLimitScalesWithItsRun(t *testing.T) {
 		}},
 		{limits.NumberDigits, 0, output("2e5000 + 1")},
 		{limits.NumberDigits, 0, files{"main.tf": "variable \"a\" {\ntype = number\ndefault = \"2e5000\"\n}"}},
-		{limits.Combinations, 10, output("setproduct(range(5), range(5))")},
+		{limits.ValueElements, 50, output("setproduct(range(5), range(5))")},
 		{limits.Comparisons, 10, output(`tolist([<<10|{ a$i = 1 }, >>])`)},
 	} {
 		t.Run(test.limit.Name, func(t *testing.T) {

@@ -56,10 +56,10 @@ func TestSmallInputsThatExplodeMeetALimit(t *testing.T) {
 				test.files[name] = expand(content)
 			}
 			limit := strings.TrimSpace(string(test.files["limit"]))
-			// A lower limit saves the seconds that it takes to reach one on work. No case reaches a twentieth but by its fault.
+			// A lower limit saves the seconds that it takes to reach one on work. No case reaches a thirtieth but by its fault.
 			bounds := stated
 			if limit == limits.Steps.Name || strings.HasPrefix(test.name, "loops-") {
-				bounds = stated.Restating(limits.Steps, stated.Most(limits.Steps)/20)
+				bounds = stated.Restating(limits.Steps, stated.Most(limits.Steps)/30)
 			} else if limit != "" && strings.HasPrefix(limits.PlanElements.Name, limit) {
 				bounds = stated.Restating(limits.PlanElements, stated.Most(limits.PlanElements)/10)
 			}
