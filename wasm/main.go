@@ -22,6 +22,7 @@ func main() {
 			return nil
 		}),
 		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			collectAfterHeavyCall()
 			return toJS(bridge.Call(args[0].String(), []byte(args[1].String())))
 		}),
 		"onProgress": js.FuncOf(func(_ js.Value, args []js.Value) any {

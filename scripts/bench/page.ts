@@ -1,4 +1,5 @@
 // Times the playground in Chromium.
+
 import { type BrowserContext, chromium, type Page } from "@playwright/test";
 import { zipSync } from "fflate";
 import { preview } from "vite";
@@ -6,6 +7,7 @@ import { filesBelow } from "../binary.ts";
 import { siteFolder } from "../bundles.ts";
 import { systemChromium } from "../tools.ts";
 import type { Edit, Input } from "./inputs.ts";
+import { watchMemoryOf } from "./memory.ts";
 import { median } from "./processes.ts";
 
 declare global {
@@ -97,16 +99,12 @@ export class Playground {
     await painted(page, () => page.goto(this.#url));
     await open(page, input);
     await goTo(page, edit);
-    const [worker] = page.workers();
-    await worker?.evaluate(`{
-      const resume = Go.prototype._resume;
-      Go.prototype._resume = function () { globalThis.memory = this._inst.exports.mem; resume.call(this); };
-    }`);
+    const megabytes = await watchMemoryOf(page.workers()[0]);
     const [digits, sizes] = [otherDigits(edit), [] as number[]];
     for (let count = 1; count <= 1000; count++) {
       await page.keyboard.press("Shift+ArrowLeft");
       await painted(page, () => page.keyboard.press(digits[count % digits.length] ?? ""));
-      if (count % 100 === 0) sizes.push(Number(await worker?.evaluate("memory.buffer.byteLength / 1e6")));
+      if (count % 100 === 0) sizes.push(await megabytes());
     }
     await page.close();
     return sizes;
