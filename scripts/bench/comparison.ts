@@ -23,17 +23,21 @@ function twice(input: Input, folder: string): Input & { base: string } {
 export function measureComparison(planlens: string, inputs: Input[], scratch: string): void {
   const columns = ["input", "plain preview", "no edit", "slight edit", "sweeping edit"];
   heading("A comparison, natively: at most 2 times a plain preview", columns);
-  for (const [index, input] of inputs.entries()) {
-    const both = twice(input, join(scratch, String(index)));
-    const [root, preview] = [join(both.folder, both.root), [planlens, "preview", "-json"] as Command];
-    const compare = () => time([...preview, `-base=${join(both.folder, both.base)}`], root);
-    const [plain, unedited] = [time(preview, root), compare()];
-    const [slight, sweeping] = editsOf(both).map(({ file, endingIn }) => {
-      const path = join(both.folder, file);
-      writeFileSync(path, readFileSync(path, "utf8").replace(endingIn, `${endingIn.slice(0, -1)}7`));
-      return compare();
-    });
-    row(input.name, duration(plain), ...[unedited, slight, sweeping].map((taken) => beside(taken, plain, 2)));
+  for (const [form, flags] of Object.entries({ text: [], JSON: ["-json"] })) {
+    for (const [index, input] of inputs.entries()) {
+      const both = twice(input, join(scratch, `${form}-${index}`));
+      const root = join(both.folder, both.root);
+      const preview: Command = [planlens, "preview", ...flags];
+      const compare = () => time([...preview, `-base=${join(both.folder, both.base)}`], root);
+      const [plain, unedited] = [time(preview, root), compare()];
+      const [slight, sweeping] = editsOf(both).map(({ file, endingIn }) => {
+        const path = join(both.folder, file);
+        writeFileSync(path, readFileSync(path, "utf8").replace(endingIn, `${endingIn.slice(0, -1)}7`));
+        return compare();
+      });
+      const cells = [unedited, slight, sweeping].map((taken) => beside(taken, plain, 2));
+      row(`${input.name}, ${form}`, duration(plain), ...cells);
+    }
   }
 }
 

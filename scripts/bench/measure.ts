@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { measureCauses } from "./causes.ts";
 import { measureComparing, measureComparison } from "./comparison.ts";
 import { measureEmbeds } from "./embeds.ts";
 import { compressed, timeFirstVisit } from "./first-visit.ts";
@@ -74,6 +75,8 @@ const parts: Record<string, () => Promise<void> | void> = {
   sets: () => measureSets(planlens, join(scratch, "sets")),
 
   instances: () => measureInstances(planlens, tofuPlan, join(scratch, "instances")),
+
+  causes: () => measureCauses(planlens, join(scratch, "causes")),
 
   comparison() {
     const inputs = inputsIn(join(scratch, "comparison"));

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
 	"github.com/planlens/planlens/engine/internal/lang/meter"
 	"github.com/planlens/planlens/engine/internal/offline/inferred"
@@ -118,7 +119,11 @@ func (v *View) gatherSecrets(secrets *secret.Set) {
 			continue
 		}
 		before, after := change.Peek(bearsOnSecrets(name))
-		g.addSides(name, searched(before, name, change.Type), searched(after, name, change.Type))
+		if old := searched(before, name, change.Type); change.Action == plan.NoOp && values.Identical(before, after) {
+			g.addSides(name, old, nil)
+		} else {
+			g.addSides(name, old, searched(after, name, change.Type))
+		}
 	}
 	for _, result := range v.plan.Data {
 		name := result.Addr.Resource.Type

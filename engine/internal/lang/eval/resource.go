@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -26,6 +27,9 @@ type Resource struct {
 	Wiring config.Wiring
 	// CreateBeforeDestroy is set in the block, or inherited from a block that depends on it.
 	CreateBeforeDestroy bool
+
+	dependenciesOnce sync.Once
+	dependencies     []addrs.ConfigResource
 }
 
 func (b *builder) addResource(module *config.Tree, block *config.Resource) {
@@ -141,12 +145,14 @@ func creatingFirst(nodes []*Node) map[*Node]bool {
 
 // Dependencies lists every block that this one depends on, however indirectly, as states record them.
 func (r *Resource) Dependencies() []addrs.ConfigResource {
-	var dependencies []addrs.ConfigResource
-	for _, dependency := range resourcesAmong(reach(r.Node.deps, declaredDependenciesOf)) {
-		dependencies = append(dependencies, dependency.Addr)
-	}
-	order.Sort(dependencies, func(a, b addrs.ConfigResource) int { return cmp.Compare(a.String(), b.String()) })
-	return dependencies
+	r.dependenciesOnce.Do(func() {
+		blocks := resourcesAmong(reach(r.Node.deps, declaredDependenciesOf))
+		order.Sort(blocks, func(a, b *Resource) int { return cmp.Compare(a.Node.name, b.Node.name) })
+		for _, block := range blocks {
+			r.dependencies = append(r.dependencies, block.Addr)
+		}
+	})
+	return slices.Clip(r.dependencies)
 }
 
 // declaredDependenciesOf returns a node's dependencies, or none for a step, whose edges do not come from the configuration.

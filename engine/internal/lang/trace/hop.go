@@ -138,18 +138,40 @@ func hopItem(s Site) Hop {
 		return Hop{To: items[index].At(s.Path[1:]...)}
 	}
 	wanted := TextOf(s.Path[0].Value())
+	// A few items are quicker to search than to index.
+	const fewItems = 16
+	if len(keys) > fewItems {
+		return Hop{To: cached(&s.Scope.iterations, s.Expr, func() *iterations { return indexItems(keys, items) }).byKey[addrs.StringKey(wanted)].At(s.Path[1:]...)}
+	}
 	for i, key := range slices.Backward(keys) {
-		name := hcl.ExprAsKeyword(key.Expr)
-		if native, ok := key.Expr.(*hclsyntax.ObjectConsKeyExpr); name == "" || (ok && native.ForceNonLiteral) {
-			if name = key.Text(); !key.IsPublic() {
-				break
-			}
-		}
-		if name == wanted {
+		if name, ok := nameOfKey(key); !ok {
+			break
+		} else if name == wanted {
 			return Hop{To: items[i].At(s.Path[1:]...)}
 		}
 	}
 	return Hop{}
+}
+
+// nameOfKey reports false for a key that is unknown or sensitive, and so may override any item before it.
+func nameOfKey(key Site) (string, bool) {
+	name := hcl.ExprAsKeyword(key.Expr)
+	if native, ok := key.Expr.(*hclsyntax.ObjectConsKeyExpr); name == "" || (ok && native.ForceNonLiteral) {
+		return key.Text(), key.IsPublic()
+	}
+	return name, true
+}
+
+func indexItems(keys, items []Site) *iterations {
+	indexed := &iterations{byKey: make(map[addrs.Key]Site, len(keys))}
+	for i, key := range keys {
+		if name, ok := nameOfKey(key); ok {
+			indexed.byKey[addrs.StringKey(name)] = items[i]
+		} else {
+			clear(indexed.byKey)
+		}
+	}
+	return indexed
 }
 
 // itemsWritten returns the items of a tuple, or the keys and the items of an object. It keeps them, since

@@ -8,7 +8,7 @@ import (
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
-// iterations are the results of a for expression, in order and by key, or the items that a function arranges, by key alone.
+// iterations are the results of a for expression, in order and by key, or the items of an object or a call, by key alone.
 type iterations struct {
 	results []Site
 	byKey   map[addrs.Key]Site

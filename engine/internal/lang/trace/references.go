@@ -134,7 +134,13 @@ func (s Site) Attributes() []Attribute {
 }
 
 // IsConstant reports whether only an edit of the expression can change its value.
-func (s Site) IsConstant() bool { return len(s.Expr.Variables()) == 0 && facts.IsPure(s.Expr) }
+func (s Site) IsConstant() bool {
+	if _, isReference := s.Expr.(*hclsyntax.ScopeTraversalExpr); isReference {
+		return false
+	}
+	// Each of a large literal's many parts may ask.
+	return cached(&s.Scope.constants, s.Expr, func() bool { return len(s.Expr.Variables()) == 0 && facts.IsPure(s.Expr) })
+}
 
 // IsInstanceKey reports whether a site is made from the instance's key and nothing else. A key never
 // changes for an instance that has not moved.

@@ -36,6 +36,7 @@ type Scope struct {
 	sourceStart int
 
 	values     map[hcl.Expression]cty.Value
+	constants  map[hcl.Expression]bool
 	candidates map[hcl.Expression][]Site
 	iterations map[hcl.Expression]*iterations
 	items      map[hcl.Expression][2][]Site

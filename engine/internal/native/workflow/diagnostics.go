@@ -70,5 +70,9 @@ func (d *display) storedWarnings(warnings hcl.Diagnostics) hcl.Diagnostics {
 	if !d.JSON && d.Out == "" {
 		return nil
 	}
-	return view.StoredWarnings(view.OfPlan(d.planned, view.Options{}).Diagnostics(d.withReported(warnings), nil))
+	masked := d.planView()
+	if d.viewOptions() != (view.Options{}) {
+		masked = view.OfPlan(d.planned, view.Options{})
+	}
+	return view.StoredWarnings(masked.Diagnostics(d.withReported(warnings), nil))
 }

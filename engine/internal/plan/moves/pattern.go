@@ -52,10 +52,11 @@ func (p pattern) covers(other pattern) bool {
 
 // mayCover is a fast pre-check for covers. It is true of every address that p covers, and of some others.
 func (p pattern) mayCover(addr *addrs.ResourceInstance) bool {
+	last := &p[len(p)-1]
 	if p.isModule() {
-		return len(addr.Module) >= len(p)
+		return len(addr.Module) >= len(p) && addr.Module[len(p)-1].Name == last.call && (last.anyKey || last.key == addr.Module[len(p)-1].Key)
 	}
-	return len(addr.Module) == len(p)-1 && addr.Resource == p[len(p)-1].resource
+	return len(addr.Module) == len(p)-1 && (last.anyKey || last.key == addr.Key) && addr.Resource == last.resource
 }
 
 func (p pattern) isWithin(outer pattern) bool { return len(p) > len(outer) && outer.covers(p) }

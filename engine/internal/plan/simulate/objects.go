@@ -80,7 +80,7 @@ func (s *simulation) read(ctx context.Context, instance *eval.Instance) (eval.Ou
 	if diags.HasErrors() {
 		return eval.Outcome{}, instance.Place(diags)
 	}
-	return s.store(instance, withoutIdleArguments(reading.Value, ty, s.factsOf(instance.Block).reads), sensitive)
+	return s.store(instance, withoutIdleArguments(reading.Value, ty, s.demandOn(instance.Block)), sensitive)
 }
 
 // withoutIdleArguments nulls the arguments of a data source that are neither set nor read. A made-up
@@ -100,18 +100,18 @@ func withoutIdleArguments(result cty.Value, ty *provider.Type, reads *demand) ct
 
 // store makes up what is still unknown in an unmarked value, and puts the object in the state.
 func (s *simulation) store(instance *eval.Instance, value cty.Value, sensitive []cty.Path) (eval.Outcome, hcl.Diagnostics) {
-	ty, facts := instance.Block.Type, s.factsOf(instance.Block)
+	ty, reads := instance.Block.Type, s.demandOn(instance.Block)
 	if ty.Open {
-		value = s.withMembers(value, facts.reads)
+		value = s.withMembers(value, reads)
 	}
-	value = s.inventorFor(instance.Addr.String()).fill(value, "", facts.reads)
+	value = s.inventorFor(instance.Addr.String()).fill(value, "", reads)
 	storedAs := ty.Schema.Type()
 	if ty.Open {
 		storedAs = value.Type()
 	}
 	object := &state.Object{
 		Addr: instance.Addr, Provider: instance.ProviderAddr, SchemaVersion: ty.Version,
-		Dependencies: facts.dependencies, CreateBeforeDestroy: instance.Block.CreateBeforeDestroy, SkipDestroy: instance.Block.Config.SkipDestroy,
+		Dependencies: instance.Block.Dependencies(), CreateBeforeDestroy: instance.Block.CreateBeforeDestroy, SkipDestroy: instance.Block.Config.SkipDestroy,
 	}
 	if stored := s.plan.Prior.Get(instance.Addr, ""); stored != nil && stored.Provider.Canonical() == object.Provider.Canonical() {
 		object.Provider.Provider = stored.Provider.Provider

@@ -27,13 +27,8 @@ type simulation struct {
 	stored map[string][]*state.Object
 	// expected are attributes that some object of an open type must have. Each gets them all.
 	expected map[string]bool
-	blocks   map[*eval.Resource]*blockFacts
-}
-
-// blockFacts are worked out once for all the instances of a block.
-type blockFacts struct {
-	reads        *demand
-	dependencies []addrs.ConfigResource
+	// demands are worked out once for all the instances of a block.
+	demands map[*eval.Resource]*demand
 }
 
 // Apply pretends to carry out a preview that has no errors. For a refresh-only one, that only prunes and
@@ -83,7 +78,7 @@ func newSimulation(p *plan.Plan, expected map[string]bool) *simulation {
 	s := &simulation{
 		expected: expected,
 		plan:     p, state: p.Prior.Clone(), changes: map[string]*plan.Change{}, data: map[string]*plan.DataResult{},
-		stored: map[string][]*state.Object{}, blocks: map[*eval.Resource]*blockFacts{},
+		stored: map[string][]*state.Object{}, demands: map[*eval.Resource]*demand{},
 	}
 	// A lineage of its own keeps Terraform and OpenTofu from pushing this state over the real one.
 	s.state.Simulated, s.state.Lineage, s.state.Serial = true, "simulated", p.Prior.Serial+1
@@ -156,9 +151,9 @@ func (s *simulation) Kept(ctx context.Context, walk *eval.Result, block *eval.Re
 	return kept
 }
 
-func (s *simulation) factsOf(block *eval.Resource) *blockFacts {
-	if s.blocks[block] == nil {
-		s.blocks[block] = &blockFacts{demandOf(s.plan.Evaluation.Graph.Reads(block)), block.Dependencies()}
+func (s *simulation) demandOn(block *eval.Resource) *demand {
+	if s.demands[block] == nil {
+		s.demands[block] = demandOf(s.plan.Evaluation.Graph.Reads(block))
 	}
-	return s.blocks[block]
+	return s.demands[block]
 }

@@ -257,8 +257,11 @@ func (s suspect) couldHaveSwitched(next trace.Hop) bool {
 	case next.Otherwise.Expr != nil:
 		return gives(next.Otherwise)
 	case next.Among.Expr != nil:
+		if values.Length(next.Among.Value()) > maxAlternatives {
+			return true
+		}
 		keys, _ := next.Among.Keys()
-		return len(keys) > maxAlternatives || slices.ContainsFunc(keys, func(key addrs.Key) bool { return gives(next.Among.At(key).At(s.Path...)) })
+		return slices.ContainsFunc(keys, func(key addrs.Key) bool { return gives(next.Among.At(key).At(s.Path...)) })
 	}
 	return true
 }
