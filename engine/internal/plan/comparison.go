@@ -38,7 +38,7 @@ type Arguments struct {
 	// Config carries marks.
 	Config cty.Value
 	Doubts addrs.Doubts
-	// Hopeful is what Config would be if every doubtful part turned out to be unchanged. Only a comparison sets it.
+	// Hopeful is what Config would be if every doubtful part turned out to be unchanged. Only a comparison sets it, and only if there are doubts.
 	Hopeful cty.Value
 	// Unchanged is set if the arguments and the provider's settings are known to be unchanged. MayBeUnchanged is set if none is known to differ.
 	Unchanged, MayBeUnchanged bool

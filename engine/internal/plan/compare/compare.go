@@ -104,22 +104,27 @@ func (r *revision) settle(instance *eval.Instance, earlier addrs.ResourceInstanc
 	found.isEdited = !provider.Equals(before.provider)
 	settled := plan.Arguments{Doubts: addrs.Doubts{}, Unchanged: !found.isEdited, MayBeUnchanged: !found.isEdited || hasUnknownSettings}
 
-	most := values.Attributes(spelt)
+	ty, olds, most := instance.Block.Type, values.Attributes(before.spelt), values.Attributes(spelt)
 	// An open type has only the arguments that are written, so one that is gone has to be looked for. So has one that only the base revision's pack
 	// knows, or that no pack does.
-	for _, name := range slices.Sorted(maps.Keys(before.spelt.Type().AttributeTypes())) {
-		switch old, remains := member(before.spelt, name), spelt.Type().HasAttribute(name); {
-		case remains && (instance.Block.Type.Open || !losesMember(old, instance.Block.Type.Schema.Type().AttributeType(name))):
-		case instance.Block.Type.Open:
+	var removed []string
+	for name, old := range olds {
+		switch _, remains := most[name]; {
+		case remains && (ty.Open || ty.Schema == before.schema || !losesMember(old, ty.Schema.Type().AttributeType(name))):
+		case ty.Open:
 			most[name] = cty.NullVal(cty.DynamicPseudoType)
 		case saysSomething(old):
-			settled.Removed, settled.Unchanged, found.isEdited = append(settled.Removed, cty.GetAttrPath(name)), false, true
+			removed, settled.Unchanged, found.isEdited = append(removed, name), false, true
 		}
 	}
+	slices.Sort(removed)
+	for _, name := range removed {
+		settled.Removed = append(settled.Removed, cty.GetAttrPath(name))
+	}
 	least := maps.Clone(most)
-	for _, name := range slices.Sorted(maps.Keys(most)) {
+	for _, name := range writtenInEither(olds, most) {
 		value := versions{member(before.spelt, name), most[name], member(before.seen, name)}
-		if instance.Block.Type.Open {
+		if ty.Open {
 			value.planned = cty.NullVal(cty.DynamicPseudoType)
 		}
 		within := r.boundsOf(value, before.unknowns[name], met[name])
@@ -129,11 +134,25 @@ func (r *revision) settle(instance *eval.Instance, earlier addrs.ResourceInstanc
 		found.isEdited = found.isEdited || within.isCertain || within.isEdited
 		if within.isDoubtful {
 			settled.Doubts[name] = cmp.Or(given.Doubts[name], addrs.Doubt{Source: earlier.String() + "." + name})
-			found.explain(secretsOfType(instance.Block.Type.Schema), value, before.unknowns[name], met[name])
+			found.explain(r.secretsOfType(ty.Schema), value, before.unknowns[name], met[name])
 		}
 	}
-	settled.Config, settled.Hopeful, settled.Stored = cty.ObjectVal(most), cty.ObjectVal(least), before.storedFor(instance.Block.Type, false)
+	if settled.Config, settled.Stored = cty.ObjectVal(most), before.storedFor(ty, false); len(settled.Doubts) > 0 {
+		settled.Hopeful = cty.ObjectVal(least)
+	}
 	return settled, found
+}
+
+// writtenInEither sorts the names of the later arguments, without the many that are a plain null in both revisions.
+func writtenInEither(olds, arguments map[string]cty.Value) (names []string) {
+	isUnset := func(value cty.Value) bool { return value.Type() != cty.NilType && !value.IsMarked() && value.IsNull() }
+	for name, value := range arguments {
+		if !isUnset(value) || !isUnset(olds[name]) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // saysSomething reports whether a value is neither null nor empty.

@@ -272,7 +272,7 @@ func (d declared) showsOtherCode(name string) bool {
 
 func (d declared) resource(addr addrs.Resource) {
 	block := addrs.ConfigResource{Module: d.tree().Path, Resource: addr}
-	isSecret := secretsOfType(cmp.Or(d.plan.Evaluation.Graph.Resource(block), d.base.plan.Evaluation.Graph.Resource(block)).Type.Schema)
+	isSecret := d.secretsOfType(cmp.Or(d.plan.Evaluation.Graph.Resource(block), d.base.plan.Evaluation.Graph.Resource(block)).Type.Schema)
 	hasInstances := len(d.effects.changes[block]) > 0
 	if !d.isInBoth() {
 		if !hasInstances && !d.isUndecided() {

@@ -46,7 +46,7 @@ type edit struct {
 
 func (c *comparison) account(ctx context.Context, made *plan.Plan, request plan.Request) {
 	a := &accounting{comparison: c, ctx: ctx, plan: made, effects: effectsOf(made), shown: map[string]bool{}}
-	a.rehearsing = sync.OnceValue(func() *revision { return &revision{speller: c.base.clone(), terms: c.base.terms} })
+	a.rehearsing = sync.OnceValue(func() *revision { return &revision{speller: c.base.clone(), terms: c.base.terms, secrets: c.secrets} })
 	for side := range a.static {
 		a.static[side] = newRevision(c.speller)
 		a.static[side].terms.IsStatic = true

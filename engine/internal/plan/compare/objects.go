@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planlens/planlens/engine/internal/base/addrs"
+	"github.com/planlens/planlens/engine/internal/base/schema"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/eval"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
@@ -17,6 +18,7 @@ type revision struct {
 	terms    *trace.Terms
 	objects  map[*eval.Instance]object
 	readings map[*eval.Instance]*readingMemo
+	secrets  map[*schema.Block]trace.IsSecret
 	// functions is made on first use.
 	functions map[string]function.Function
 	// depth is that of the term which is being spelt.
@@ -34,7 +36,7 @@ type object struct {
 }
 
 func newRevision(shared *speller) *revision {
-	r := &revision{speller: shared, objects: map[*eval.Instance]object{}, readings: map[*eval.Instance]*readingMemo{}}
+	r := &revision{speller: shared, objects: map[*eval.Instance]object{}, readings: map[*eval.Instance]*readingMemo{}, secrets: map[*schema.Block]trace.IsSecret{}}
 	r.terms = &trace.Terms{Planned: r.leaf}
 	return r
 }

@@ -19,12 +19,19 @@ func secretsIn(sensitive ...string) trace.IsSecret {
 // secretsOf returns what is to be masked among the arguments of a block or a call.
 func (a *accounting) secretsOf(target addrs.Target) trace.IsSecret {
 	if !target.IsModule() {
-		return secretsOfType(a.plan.Evaluation.Graph.Resource(target.Instance().Config()).Type.Schema)
+		return a.secretsOfType(a.plan.Evaluation.Graph.Resource(target.Instance().Config()).Type.Schema)
 	}
 	return secretsOfModule(a.plan.Config.Descendant(target.Module.Module()), a.base.plan.Config.Descendant(target.Module.Module()))
 }
 
-func secretsOfType(block *schema.Block) trace.IsSecret {
+func (r *revision) secretsOfType(block *schema.Block) trace.IsSecret {
+	if r.secrets[block] == nil {
+		r.secrets[block] = secretsIn(sensitiveNames(block)...)
+	}
+	return r.secrets[block]
+}
+
+func sensitiveNames(block *schema.Block) []string {
 	var names []string
 	for blocks := []*schema.Block{block}; len(blocks) > 0; blocks = blocks[1:] {
 		for name, attribute := range blocks[0].Attributes {
@@ -36,7 +43,7 @@ func secretsOfType(block *schema.Block) trace.IsSecret {
 			blocks = append(blocks, nested.Block)
 		}
 	}
-	return secretsIn(names...)
+	return names
 }
 
 func secretsOfModule(revisions ...*config.Tree) trace.IsSecret {
