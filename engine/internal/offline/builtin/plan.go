@@ -15,6 +15,10 @@ import (
 
 func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.PlanRequest) (provider.Planned, hcl.Diagnostics) {
 	k, config := b.kindOf(ty), request.Config
+	answer := provider.Planned{Object: request.Prior, LegacyTypes: k.legacy}
+	if k.isAsWritten(request.Prior.Value, config) {
+		return answer, nil
+	}
 	if b.addr != addrs.TerraformProvider {
 		config = values.Unrefined(config)
 	}
@@ -23,7 +27,6 @@ func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.Pl
 		prior = values.Attributes(request.Prior.Value)
 	}
 	planned := k.arguments(config)
-	answer := provider.Planned{Object: request.Prior, LegacyTypes: k.legacy}
 	changed := difference{any: true}
 	if prior != nil {
 		changed = k.compare(prior, planned)
@@ -50,6 +53,19 @@ func (b *builtin) Plan(_ context.Context, ty *provider.Type, request provider.Pl
 	}
 	answer.Value = cty.ObjectVal(planned)
 	return answer, nil
+}
+
+// isAsWritten reports whether an object plainly holds its arguments, as most in a state do. It is false for any that takes more to tell.
+func (k *kind) isAsWritten(prior, config cty.Value) bool {
+	if prior.IsNull() || k.settle != nil || k.part != nil || k.store != nil {
+		return false
+	}
+	for name, declared := range k.attributes {
+		if declared.isArgument() && (declared.fallback != cty.NilVal || !values.RawEquals(prior.GetAttr(name), config.GetAttr(name))) {
+			return false
+		}
+	}
+	return true
 }
 
 // arguments returns a configuration with its defaults.
