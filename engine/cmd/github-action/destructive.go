@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -26,15 +25,9 @@ func (r reviewedRoot) mayDestroy() bool {
 
 // destructiveRoots names each root and environment of a review's JSON that may destroy an object.
 func destructiveRoots(document []byte) (names []string, err error) {
-	var review struct {
-		Errored bool
-		Roots   []reviewedRoot
-	}
+	var review struct{ Roots []reviewedRoot }
 	if err := json.Unmarshal(document, &review); err != nil {
 		return nil, fmt.Errorf("reading the review's JSON: %w", err)
-	}
-	if review.Errored {
-		return nil, errors.New("planlens could make no review, and the job's summary says why")
 	}
 	for _, root := range review.Roots {
 		switch {

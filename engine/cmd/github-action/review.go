@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -57,20 +58,29 @@ func (j *job) compare(ctx context.Context, report string) (markdown string, verd
 	if err != nil {
 		return "", err
 	}
-	flags := []string{"-markdown", "-html=" + report}
+	// The JSON has secrets in the clear, so it stays out of the artifact and is not left behind.
+	private, err := os.MkdirTemp(j.getenv("RUNNER_TEMP"), "planlens-json-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { verdict = errors.Join(verdict, os.RemoveAll(private)) }()
+	documentFile := filepath.Join(private, "review.json")
+	flags := []string{"-markdown", "-html=" + report, "-json-into=" + documentFile}
 	if j.summary {
 		flags = append(flags, "-summary")
 	}
 	text := j.planlens(ctx, base, flags...)
 	j.log.quote(text.stderr)
 	if text.stdout == "" {
-		return "", text.failure()
+		return "", fmt.Errorf("planlens gave no review (%w): %s", text.err, strings.TrimSpace(text.stderr))
 	}
-	document := j.planlens(ctx, base, "-json")
-	if document.stdout == "" {
-		return text.stdout, document.failure()
+	document, err := os.ReadFile(documentFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return text.stdout, errors.New("planlens could make no review, and the job's summary says why")
+	} else if err != nil {
+		return text.stdout, err
 	}
-	destructive, err := destructiveRoots([]byte(document.stdout))
+	destructive, err := destructiveRoots(document)
 	if err != nil {
 		return text.stdout, err
 	}
@@ -91,10 +101,6 @@ type printed struct {
 	stdout, stderr string
 	code           int
 	err            error
-}
-
-func (p printed) failure() error {
-	return fmt.Errorf("planlens gave no review (%w): %s", p.err, strings.TrimSpace(p.stderr))
 }
 
 func (j *job) planlens(ctx context.Context, base string, flags ...string) printed {

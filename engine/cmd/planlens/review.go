@@ -24,6 +24,7 @@ var reviewCommand = command{
 		declareComment(flags, run)
 		declareReport(flags, run)
 		declareJSON(flags, run)
+		flags.StringVar(&run.JSONInto, "json-into", "", "also write the review as JSON to `FILE`")
 		declareExitCode(flags, run)
 		declarePacks(flags, run)
 		declareLimits(flags, run)

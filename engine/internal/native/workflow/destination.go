@@ -23,19 +23,21 @@ var inputSuffixes = []string{
 	".tfstate", ".tfstate.backup", ".tfstate.journal",
 }
 
-// destinations guards and writes the files that -out and -html name.
+// destinations guards and writes the files that -out, -html and -json-into name.
 type destinations struct {
 	*Options
 	dir machine.Dir
 }
 
-// clear removes the files of -out and -html, so that a run that fails leaves no older one to
+// clear removes the files of those flags, so that a run that fails leaves no older one to
 // be taken for its result. It refuses to remove any input.
 func (d destinations) clear(otherInputs ...string) hcl.Diagnostics {
 	inputs := slices.Concat(otherInputs, d.Packs, d.TargetFiles, d.ExcludeFiles, d.variableFiles(), []string{d.State, d.State + ".backup"})
-	diags := append(d.remove("-out", d.Out, inputs), d.remove("-html", d.HTML, inputs)...)
-	if d.Out != "" && d.isSameFile(d.Out, d.HTML) {
-		diags = append(diags, invalidFlags("-out and -html name the same file.")...)
+	diags := slices.Concat(d.remove("-out", d.Out, inputs), d.remove("-html", d.HTML, inputs), d.remove("-json-into", d.JSONInto, inputs))
+	for flag, name := range map[string]string{"-out": d.Out, "-json-into": d.JSONInto} {
+		if d.isSameFile(name, d.HTML) {
+			diags = append(diags, invalidFlags("%s and -html name the same file.", flag)...)
+		}
 	}
 	return diags
 }

@@ -45,7 +45,7 @@ type Options struct {
 	Parallelism                       int
 	LockTimeout                       time.Duration
 
-	Out, HTML, Explain                       string
+	Out, HTML, JSONInto, Explain             string
 	JSON, Markdown, Summary, Raw, Partial    bool
 	ShowSensitive, NoColor, DetailedExitCode bool
 

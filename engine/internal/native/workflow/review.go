@@ -54,7 +54,7 @@ func (r *Run) Review(ctx context.Context) hcl.Diagnostics {
 		return r.display.reviewFailure(result.Errors)
 	}
 	r.foundChanges, r.failed = result.Review.HasChanges, result.Review.HasNewError
-	if diags := r.writeReviewReport(path.Base(request.Dir), result.Review); diags.HasErrors() {
+	if diags := append(r.writeReviewReport(path.Base(request.Dir), result.Review), r.writeReviewJSON(result)...); diags.HasErrors() {
 		return diags
 	}
 	return r.display.review(result)
@@ -69,6 +69,17 @@ func (r *Run) writeReviewReport(repository string, reviewed *view.Review) hcl.Di
 		return failure("The report cannot be made", err)
 	}
 	return r.root.destinations().write(r.HTML, page.Bytes())
+}
+
+func (r *Run) writeReviewJSON(result *review.Result) hcl.Diagnostics {
+	if r.JSONInto == "" {
+		return nil
+	}
+	var document bytes.Buffer
+	if err := result.WriteJSON(&document); err != nil {
+		return failure("The review's JSON cannot be made", err)
+	}
+	return r.root.destinations().write(r.JSONInto, document.Bytes())
 }
 
 func (r *Run) reviewRequest(ctx context.Context) (request review.Request, diags hcl.Diagnostics) {
@@ -100,7 +111,7 @@ func (r *Run) reviewRequest(ctx context.Context) (request review.Request, diags 
 			Ignored: func(names []string) []string { return gitrev.WouldIgnore(ctx, top, names) },
 		},
 		All: r.All, Environment: variables.Environment, Warnings: reviewWarnings(changes), Modules: download.Cached(), Bounds: r.bounds, Now: time.Now(),
-		Terragrunt: options.Terragrunt(r.Shared), NoValues: r.Summary, Keep: review.Keep{JSON: r.JSON, Whole: r.HTML != ""},
+		Terragrunt: options.Terragrunt(r.Shared), NoValues: r.Summary, Keep: review.Keep{JSON: r.JSON || r.JSONInto != "", Whole: r.HTML != ""},
 	}
 	request.Terragrunt.Revisions = revisionsOf(ctx, top, around, place)
 	request.Packs, diags = r.root.arguments.readPacks(r.Packs)
