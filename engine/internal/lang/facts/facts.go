@@ -184,7 +184,7 @@ var table = map[string]Function{
 	"csvdecode":    {Price: decoding(32, "\n", ",")},
 	"format":       {Price: plus(30, perWalks(2))},
 	"formatlist":   {Price: perWalks(4)},
-	"jsondecode":   {Price: decoding(32, "{", ",[")},
+	"jsondecode":   {Price: decoding(64, "{", ",[")},
 	"jsonencode":   {Decoder: "jsondecode", Price: perWalks(4)},
 	"regex":        {Price: searchingOnce},
 	"regexall":     {Price: searchingAll},

@@ -47,6 +47,7 @@ func TestMeteringChangesNoResult(t *testing.T) {
 		`[hosts[1 - 1].ports[0], hosts[0]["${"ports"}"], hosts[0 + 1].ports, hosts[later].a, hosts[0 * 1].absent, { s = 1 }[secret], nothing[0 + 0].a]`,
 		`[[for a in set : a.n], [for k, a in set : k.n], set[*].n, [for a in hidden : a], hidden[*], [for a in partly : a], partly[*], set[*].absent]`,
 		`[for s in [hidden, partly, set, hidden, partly] : [length(s), contains(s, "a"), contains(s, "c"), contains(s, later), contains([s], s)]]`,
+		`[later == "a", "a" != later, "a-${later}" == "b", "a-${later}" != "a-b", later == secret, later == null, [for a in [] : a if a == "a"]]`,
 		`[hosts[9], upper(hosts), "x${hosts}", "a" * 2]`,
 	} {
 		expr := parse(t, source)

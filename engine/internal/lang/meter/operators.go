@@ -62,6 +62,9 @@ func (o *operation) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 		if result, ok := o.calculate(); ok {
 			return result, nil
 		}
+		if isComparison && (mayEqual(o.left.Value, o.right.Value) || mayEqual(o.right.Value, o.left.Value)) && p.Pay(ticksPerAttribute) {
+			return undecided, nil
+		}
 	}
 	if !o.pay(o.left, isComparison) || !o.pay(o.right, isComparison) {
 		return cty.DynamicVal, nil
@@ -107,6 +110,17 @@ func (o *operation) holds(isComparison bool) (holds, ok bool) {
 		return a >= b, ok
 	}
 	return (a == b) == (o.Op == hclsyntax.OpEqual), ok && isComparison
+}
+
+var undecided = cty.UnknownVal(cty.Bool).RefineNotNull()
+
+// mayEqual reports whether a value is unknown, with nothing known of it that could tell it from a known string.
+func mayEqual(unknown, text cty.Value) bool {
+	if unknown.IsKnown() || unknown.IsMarked() {
+		return false
+	}
+	_, isText := values.String(text)
+	return isText && (unknown == cty.DynamicVal || (unknown.Type() == cty.String && unknown.Range().StringPrefix() == ""))
 }
 
 // calculate adds, subtracts or multiplies whole numbers of 64 bits, which gives nothing that is past the limit on numbers.

@@ -116,7 +116,7 @@ func (m *Meter) list(set cty.Value) ([]cty.Value, error) {
 	element, length := set.Type().ElementType(), set.LengthInt()
 	least := limits.Size{}.StepsToSort(element, length)
 	kept, compared := m.sets.find(set, length)
-	if err := m.tick(ticksPerLoop + (1+compared)*length*ticksPerAttribute); err != nil {
+	if err := m.tick(ticksPerLoop + (1+2*compared)*length*ticksPerAttribute); err != nil {
 		return nil, err
 	}
 	if kept != nil {

@@ -62,7 +62,7 @@ func (o *Operand) Elements(account Account) ([]cty.Value, bool) {
 	}
 	count := plain.LengthInt()
 	if isSequence(plain.Type()) {
-		if !account.Pay(count * ticksPerItem) {
+		if !account.Pay((2 + count) * ticksPerItem) {
 			return nil, false
 		}
 		o.elements = make([]cty.Value, count)

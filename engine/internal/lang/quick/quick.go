@@ -107,7 +107,7 @@ const (
 	TicksPerObject    = limits.StepsPerObject * limits.TicksPerStep
 	TicksPerAttribute = limits.TicksPerAttribute
 	// TicksPerMark is the price of taking the marks off a value, and putting them on another.
-	TicksPerMark = 30
+	TicksPerMark = 34
 )
 
 func declined() (cty.Value, bool) { return cty.NilVal, false }

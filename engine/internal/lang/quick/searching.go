@@ -27,7 +27,7 @@ func Equal(account Account, a, b *Operand) (isEqual, ok bool) {
 func (o *Operand) ticksToCompare(account Account) (int, bool) {
 	const walks = 4
 	size, ok := o.Size(account)
-	return (1 + walks*size.Steps()) * limits.TicksPerStep, ok
+	return (1+walks*size.Steps())*limits.TicksPerStep + size.Ticks(), ok
 }
 
 // identity returns a comparable value that is the same for two strings, bools or small whole numbers exactly if they are equal.
@@ -66,10 +66,15 @@ func find(account Account, collection, sought *Operand) (int, bool) {
 		}
 	}
 	ticks, ok := sought.ticksToCompare(account)
-	if !ok || !collection.isWhollyPlain(account) || !account.Pay(len(items)*ticks/2) {
+	if !ok || !collection.isWhollyPlain(account) {
 		return 0, false
 	}
-	return slices.IndexFunc(items, sought.Value.RawEquals), true
+	for i, item := range items {
+		if ok = account.Pay(ticks * 3 / 4); !ok || sought.Value.RawEquals(item) {
+			return i, ok
+		}
+	}
+	return -1, true
 }
 
 // findText looks at every item, since a mark on any of them would pass to the result.
