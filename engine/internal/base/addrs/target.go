@@ -90,7 +90,8 @@ func ParseTarget(text string) (Target, error) {
 // each instance of a module and for each dependency, and hcl's lexer takes ten times as long.
 func plainTraversal(text string) (steps hcl.Traversal) {
 	for rest := "." + text; rest != ""; {
-		part, ok := "", false
+		var part string
+		var ok bool
 		switch {
 		case rest[0] == '.':
 			end := 1

@@ -71,16 +71,18 @@ func formatList(account Account, args []*Operand) (cty.Value, bool) {
 			row[i], columns[i], count = &Operand{}, items, len(items)
 		}
 	}
-	texts, ok := make([]cty.Value, max(1, count)), true
+	texts := make([]cty.Value, max(1, count))
 	for position := range texts {
 		for i, column := range columns {
 			if column != nil {
 				row[i].Value = column[position]
 			}
 		}
-		if texts[position], ok = format(account, row); !ok {
+		text, ok := format(account, row)
+		if !ok {
 			return declined()
 		}
+		texts[position] = text
 	}
 	return ListOf(account, cty.String, texts)
 }
