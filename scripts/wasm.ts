@@ -9,7 +9,7 @@ import { run, wasmTarget } from "./commands.ts";
 const inlined = [
   ...["runtime", "internal/...", "sync/...", "math/...", "unicode/utf8", "strings", "bytes", "encoding/binary"],
   ...["crypto/internal/fips140/sha256", "crypto/internal/fips140deps/..."],
-  ...["golang.org/x/text/unicode/norm", "github.com/go-json-experiment/..."],
+  "golang.org/x/text/unicode/norm",
   ...["", "/set", "/ctystrings"].map((path) => `github.com/zclconf/go-cty/cty${path}`),
   ...["values", "marks"].map((name) => `github.com/planlens/planlens/engine/internal/base/${name}`),
 ];

@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -68,12 +69,12 @@ func encodeTfvars(input cty.Value) (cty.Value, error) {
 	if !input.Type().IsObjectType() && !input.Type().IsMapType() {
 		return cty.NilVal, errors.New("the input must be an object")
 	}
-	file := hclwrite.NewEmptyFile()
+	var file []byte
 	for key, value := range input.Elements() {
 		if !hclsyntax.ValidIdentifier(key.AsString()) {
 			return cty.NilVal, errors.New("each attribute of the input must have a name that a variable could have")
 		}
-		file.Body().SetAttributeValue(key.AsString(), value)
+		file = fmt.Appendf(file, "%s = %s\n", key.AsString(), hclwrite.TokensForValue(value).Bytes())
 	}
-	return cty.StringVal(string(file.Bytes())), nil
+	return cty.StringVal(string(hclwrite.Format(file))), nil
 }
