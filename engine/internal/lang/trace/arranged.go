@@ -37,12 +37,13 @@ func arranged(s Site) *iterations {
 
 // arrange adds the items of a function's result. It reports false if it is not known which they are.
 func (i *iterations) arrange(function facts.Function, args []Site) bool {
+	if function.Arranges == facts.Flattened {
+		return i.flatten(args[0])
+	}
 	items, ok := args[len(args)-1].items()
 	switch {
 	case function.Picks == facts.Listed:
 		i.push(items...)
-	case function.Arranges == facts.Flattened:
-		return i.flatten(args[0])
 	case function.Arranges == facts.Sliced:
 		from, fromErr := strconv.Atoi(args[1].Text())
 		to, toErr := strconv.Atoi(args[2].Text())

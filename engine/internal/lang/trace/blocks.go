@@ -90,10 +90,7 @@ func (t *Terms) Provider(instance *eval.Instance) *Term {
 	if term == nil {
 		// While another term is built, this one may have parts that are not finished.
 		if term = t.settings(key); t.building == nil {
-			if t.configured == nil {
-				t.configured = map[configuredProvider]*Term{}
-			}
-			t.configured[key] = term
+			cached(&t.configured, key, func() *Term { return term })
 		}
 	}
 	return term

@@ -78,10 +78,13 @@ func AnyIteration(s Site, loop *hclsyntax.ForExpr) Site {
 }
 
 func hopFor(s Site, loop *hclsyntax.ForExpr) Hop {
-	if len(s.Path) == 0 || iterate(s, loop) == nil {
+	if len(s.Path) == 0 {
 		return Hop{}
 	}
 	found := iterate(s, loop)
+	if found == nil {
+		return Hop{}
+	}
 	if group := found.groups[s.Path[0]]; len(s.Path) > 1 {
 		if index, ok := s.Path[1].(addrs.IntKey); ok && index >= 0 && int(index) < len(group) {
 			return Hop{To: group[index].At(s.Path[2:]...)}
