@@ -72,6 +72,20 @@ test("references, functions and a pack's arguments are completed", async ({ app 
   }
 });
 
+// From 6.44, @codemirror/view drops a line break where the drawn part of a file starts, so package.json holds it back.
+test("several lines that arrive at once, as from dictation, change nothing else in a long file", async ({ app }) => {
+  let text = Array.from({ length: 300 }, (_, line) => `# ${line}`).join("\n");
+  await app.pickFolder("long", { "main.tf": text });
+  await app.editor.click();
+  await app.page.keyboard.press("ControlOrMeta+End");
+  for (const lines of ["\n# a\n# b", "\n\n# c\n", "# d\n# e"]) {
+    await expect(app.editor.locator(".cm-activeLine")).toBeInViewport();
+    await app.page.keyboard.insertText(lines);
+    text += lines;
+  }
+  await expect(await app.evaluate('filebase64("main.tf")')).toContainText(Buffer.from(text).toString("base64"));
+});
+
 test("Format tidies the file, and can be undone", async ({ app }) => {
   await app.pickFolder("shop", { "main.tf": "locals {\na=1\nlong=2\n}\n" });
   await app.button("Format").click();
