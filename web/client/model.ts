@@ -611,6 +611,12 @@ export type Whole = {
   overview: Overview;
   details: Record<string, Detail | null>;
   causes: Causes | null;
-  templates?: Template[];
+  templates?: WholeTemplate[];
+  variables?: Node[][];
   graph: Graph | null;
+};
+
+export type WholeTemplate = {
+  template: Template | null;
+  variables?: number[];
 };

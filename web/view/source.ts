@@ -32,14 +32,18 @@ export interface PlanSource extends Listing {
   prior?(): Promise<Listing | null>;
 }
 
-export function sourceOfWhole({ overview, details, causes, templates = [], graph }: Whole): PlanSource {
+export function sourceOfWhole({ overview, details, causes, templates = [], variables = [], graph }: Whole): PlanSource {
   return {
     overview,
     detail: async (id) => details[id] ?? null,
     causes: async () => causes,
     hints: async () => causes?.hints ?? null,
-    templates: async () => templates.map((template) => template.row),
-    template: async (id) => templates.find((template) => template.row.id === id) ?? null,
+    templates: async () => templates.map(({ template }) => template.row),
+    async template(id) {
+      const found = templates.find(({ template }) => template.row.id === id);
+      if (!found) return null;
+      return { ...found.template, variables: found.variables?.flatMap((position) => variables[position] ?? []) };
+    },
     graph: async () => graph,
   };
 }

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -76,22 +75,33 @@ func (v *View) Template(id string) (*Template, bool) {
 	if !ok {
 		return nil, false
 	}
+	template, variables := v.drawTemplate(found)
+	for _, variable := range variables {
+		template.Variables = append(template.Variables, v.drawVariable(variable)...)
+	}
+	return template, true
+}
+
+// drawTemplate leaves the variables to its caller, and returns those that may be shown.
+func (v *View) drawTemplate(found rendering) (*Template, []*explain.Variable) {
 	d := differ{masker: v.masker}
 	template := &Template{Row: found.row, Source: d.whole(found.Source()), Result: d.whole(v.readable(found.Result()))}
 	if v.isConcealed(found.Subject, found.Path) {
 		template.Source, template.Result = nil, []Line{{Action: NoOp, New: 1, Text: secretText()}}
-		return template, true
+		return template, nil
 	}
-	variables := found.Variables()
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		template.Variables = append(template.Variables, d.value(nil, new(variables[name]), spot{name: v.phrase(name)})...)
-	}
-	settle(template.Variables)
 	if s, ok := v.subjectOf(found.Subject); ok && found.row.Action == Update {
 		before, after, _ := v.sidesAt(found.Subject, found.Path)
 		template.Diff = &v.differFor(s).value(&before, &after, spot{path: found.Path})[0]
 	}
-	return template, true
+	return template, found.Variables()
+}
+
+func (v *View) drawVariable(variable *explain.Variable) []Node {
+	d := differ{masker: v.masker}
+	nodes := d.value(nil, new(variable.Value), spot{name: v.phrase(variable.Name)})
+	settle(nodes)
+	return nodes
 }
 
 // isConcealed reports whether a value is sensitive because of its position, whatever its content: in a sensitive output, or in an argument that its

@@ -1,14 +1,26 @@
 package view
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/planlens/planlens/engine/internal/view/explain"
+)
 
 // Whole is a view with every part computed in advance, for a page that has no engine, such as the HTML report.
 type Whole struct {
 	Overview  Overview           `json:"overview"`
 	Details   map[string]*Detail `json:"details"`
 	Causes    *Causes            `json:"causes"`
-	Templates []*Template        `json:"templates,omitempty"`
-	Graph     *Graph             `json:"graph"`
+	Templates []WholeTemplate    `json:"templates,omitempty"`
+	// Variables holds each variable once, since a thousand templates may all be given one large map.
+	Variables [][]Node `json:"variables,omitempty"`
+	Graph     *Graph   `json:"graph"`
+}
+
+// WholeTemplate is a template whose variables are given as positions in Whole.Variables.
+type WholeTemplate struct {
+	Template  *Template `json:"template"`
+	Variables []int     `json:"variables,omitempty"`
 }
 
 // Whole computes the detail of every row, output, data source and template.
@@ -24,10 +36,18 @@ func (v *View) Whole() *Whole {
 	for _, source := range whole.Overview.Data {
 		add(source.ID)
 	}
+	positions := map[*explain.Variable]int{}
 	for _, row := range v.Templates() {
-		if template, ok := v.Template(row.ID); ok {
-			whole.Templates = append(whole.Templates, template)
+		template, variables := v.drawTemplate(v.renderings[row.ID])
+		entry := WholeTemplate{Template: template}
+		for _, variable := range variables {
+			if _, ok := positions[variable]; !ok {
+				positions[variable] = len(whole.Variables)
+				whole.Variables = append(whole.Variables, v.drawVariable(variable))
+			}
+			entry.Variables = append(entry.Variables, positions[variable])
 		}
+		whole.Templates = append(whole.Templates, entry)
 	}
 	return whole
 }

@@ -47,6 +47,7 @@ type Explainer struct {
 	branches       map[branchKey]*investigation
 	branchSteps    int
 	sharedTriggers map[*addrs.ResourceInstance]*plan.Change
+	variables      map[variableKey]*Variable
 
 	// leaks is nil if no provider in the plan drops a mark.
 	leaks *trace.Finder[trace.Site, trace.Key]
@@ -60,7 +61,7 @@ func New(planned *plan.Plan, host Host) *Explainer {
 		Host: host, plan: planned, result: planned.Evaluation,
 		changes: sync.OnceValue(func() map[string]*plan.Change { return currentObjects(planned.Changes) }),
 		drift:   currentObjects(planned.Drift), data: map[string]*plan.DataResult{},
-		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{},
+		tracer: &trace.Tracer{Reveal: host.Reveal}, secretOutputs: map[string][]string{}, variables: map[variableKey]*Variable{},
 		differs: map[string]bool{}, branches: map[branchKey]*investigation{}, sharedTriggers: map[*addrs.ResourceInstance]*plan.Change{},
 	}
 	for _, result := range planned.Data {

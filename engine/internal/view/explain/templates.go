@@ -18,7 +18,6 @@ import (
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/funcs"
 	"github.com/planlens/planlens/engine/internal/lang/trace"
-	"github.com/planlens/planlens/engine/internal/view/document"
 )
 
 // Template is one rendering of a template, on its way to one value of a resource or output.
@@ -55,26 +54,6 @@ func (t *Template) Source() string {
 		return template.Source
 	}
 	return t.body.Source()
-}
-
-// Variables returns what the template reads, by name, with holes in place of unknowns and secrets.
-func (t *Template) Variables() map[string]document.Value {
-	variables := map[string]document.Value{}
-	add := func(name string, s trace.Site) {
-		if !t.concealed && s.Exists() {
-			variables[name] = document.FromCty((&renderer{Explainer: t.explainer}).structure(s))
-		}
-	}
-	if template, origins := t.body.Template(); template != nil {
-		for name, origin := range origins {
-			add(name, origin)
-		}
-		return variables
-	}
-	for _, traversal := range t.body.Expr.Variables() {
-		add(addrs.FormatTraversal(traversal), t.body.Reference(traversal))
-	}
-	return variables
 }
 
 // Templates lists the templates that reach a resource or a root output, and the template resources that reach none.
