@@ -59,6 +59,14 @@ resource "terraform_data" "host" {
 `,
     },
   ],
+  [
+    "a template that is given all 1,000 users, for each",
+    20,
+    {
+      ...overUsers(1000, '[for u in local.users : templatefile("t.tftpl", { user = u, all = local.by_name })]'),
+      "t.tftpl": `\${user.name} reports to \${all[user.manager].team}\n`,
+    },
+  ],
   ["a conditional over 5,000 objects", 5, overUsers(5000, "length(local.users) > 0 ? local.users : []")],
   ["`toset` of 5,000 objects", 5, overUsers(5000, "toset(local.users)")],
 ];

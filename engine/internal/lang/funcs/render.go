@@ -128,7 +128,7 @@ func TemplateVariables(vars cty.Value) (map[string]cty.Value, error) {
 		} else if !valid {
 			return nil, fmt.Errorf("%q cannot name a variable: a name is a letter, then letters, digits, _ and -", name)
 		}
-		variables[name] = value.WithSameMarks(vars)
+		variables[name] = meter.Unboxed(value).WithSameMarks(vars)
 	}
 	return variables, nil
 }

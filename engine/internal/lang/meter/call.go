@@ -41,6 +41,9 @@ func (c *copier) call(written *hclsyntax.FunctionCallExpr) hclsyntax.Expression 
 			made.args, made.operands = append(made.args, nil), append(made.operands, nil)
 			continue
 		}
+		if i == 1 && made.facts.Renders && !written.ExpandFinal {
+			arg = made.withBoxing(arg)
+		}
 		copied := c.operand(arg)
 		made.args, made.operands = append(made.args, copied), append(made.operands, &copied.Operand)
 	}

@@ -122,7 +122,7 @@ func (c *copier) copy(expr hclsyntax.Expression) hclsyntax.Expression {
 // isWorthRemembering reports whether a node may take longer than it takes to keep its value. Outside loops, most nodes are evaluated only once.
 func (c *copier) isWorthRemembering(expr hclsyntax.Expression) bool {
 	switch expr := expr.(type) {
-	case *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.SplatExpr, *hclsyntax.ConditionalExpr:
+	case *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.SplatExpr, *hclsyntax.ConditionalExpr, *boxing:
 		return true
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.AnonSymbolExpr, *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
 		return false
@@ -182,6 +182,8 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 	case *hclsyntax.ObjectConsKeyExpr:
 		// A trace evaluates a key by itself.
 		return c.key(expr)
+	case *boxing:
+		return changed(expr, func(e *boxing) { e.Expression = c.copy(e.Expression) })
 	case *hclsyntax.AnonSymbolExpr:
 		c.from |= splatItem
 	}
