@@ -59,6 +59,8 @@ type Node struct {
 	deferred deferredErrors
 	// isConstant is set by a walk for a local value that refers only to other constant local values.
 	isConstant bool
+	// isUniform is set by a walk if nothing that the node reads differs between the instances of its module.
+	isUniform bool
 
 	// accepted is the last collection that a variable was given. A node evaluates the instances of its module one at a time.
 	accepted *acceptance

@@ -45,7 +45,7 @@ func (s Scope) query(syntax any, uses func() []config.Use) *query {
 		if kept = s.newQuery(uses()); s.queries.bySyntax == nil {
 			s.queries.bySyntax = map[queryKey]*query{}
 		}
-		kept.meter.Begin(false)
+		kept.meter.Begin(false, nil)
 		s.queries.bySyntax[key] = kept
 	}
 	kept.meter.Renew()

@@ -62,9 +62,9 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 		return diags
 	}
 	// The instances of a module are often all given one large table, which is then converted once.
-	if last := node.accepted; last != nil && values.Identical(last.given, given.value) {
+	if last := node.accepted; last != nil && m.isGivenAgain(node, variable) && values.Identical(last.given, given.value) {
 		m.set(node, result{last.value, given.doubt})
-		return append(diags, m.result.Graph.Spend(values.Length(given.value)/limits.ElementsPerStep, m.givenAt(variable))...)
+		return diags
 	}
 	if diags := m.result.Graph.meter.Pass(given.value, variable.Type, m.givenAt(variable)); diags != nil {
 		return diags
@@ -86,6 +86,16 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	}
 	m.set(node, result{value, given.doubt})
 	return diags
+}
+
+// isGivenAgain reports whether the argument that was just evaluated should be the very value that the instance before got. Only then are the two compared
+// at no cost: an equal copy takes a walk to recognize, which nothing would pay for.
+func (m *Module) isGivenAgain(node *Node, variable *config.Variable) bool {
+	if node.isUniform {
+		return true
+	}
+	argument := m.Config.Call.Arguments[variable.Name]
+	return argument != nil && m.result.Graph.meter.HasRepeated(argument.Expr)
 }
 
 // acceptance is a value that was given for a variable, and what the variable made of it.

@@ -69,6 +69,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 		return w.Result, diags
 	}
 	markConstants(nodes)
+	markUniform(nodes)
 	nodes = g.selected(nodes, options.Selection)
 	diags = append(diags, w.runAll(nodes)...)
 	if ctx.Err() != nil {
@@ -132,10 +133,10 @@ func (w *walk) run(node *Node) (diags hcl.Diagnostics) {
 	if node.step != nil {
 		return node.step(w.ctx, w.Result)
 	}
-	w.Graph.meter.Begin(w.Applying)
 	w.mutex.RLock()
 	modules := w.modules[node.module]
 	w.mutex.RUnlock()
+	w.Graph.meter.Begin(w.Applying, node.uniformReferences(len(modules)))
 	if w.cacheUse != nil {
 		return w.runCached(node, modules)
 	}

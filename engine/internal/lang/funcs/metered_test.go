@@ -176,7 +176,7 @@ func TestTheMeterAgreesWithHCLOnRandomExpressions(t *testing.T) {
 			t.Fatal(source, diags)
 		}
 		budget := meter.New(limits.Bounds{})
-		budget.Begin(false)
+		budget.Begin(false, nil)
 		var block *hcl.EvalContext
 		for instance := range 4 {
 			if instance%3 == 0 {

@@ -30,7 +30,7 @@ func forInstances(t *testing.T, source string, bounds limits.Bounds, count, leng
 	secret, plain := cty.StringVal("s").Mark(marks.Sensitive), table(cty.StringVal("end"))
 	env := testEnv()
 	env.Meter = meter.New(bounds)
-	env.Meter.Begin(false)
+	env.Meter.Begin(false, nil)
 	block := &hcl.EvalContext{Functions: Table(env), Variables: map[string]cty.Value{
 		"table": plain, "secret": secret, "unknown": cty.DynamicVal, "common": cty.MapVal(map[string]cty.Value{"name": plain}),
 		"secret_row": table(secret), "unknown_row": table(cty.UnknownVal(cty.String)), "first": cty.StringVal("${name[0]}"),

@@ -29,10 +29,16 @@ func (m *Meter) Listed(set cty.Value, elements []cty.Value) {
 	values.Listed(set, elements)
 	element := set.Type().ElementType()
 	steps := limits.Size{}.StepsToSort(element, len(elements))
+	made := &listing{set: set, elements: elements, steps: min(steps, costlySteps-1)}
+	if !element.IsPrimitiveType() {
+		// Only setproduct makes such a set, and its elements hold only strings.
+		made.ticksToTell = walksToTell * len(elements) * len(values.PartTypes(element)) * ticksPerAttribute
+	}
 	if element.IsPrimitiveType() || steps < costlySteps {
-		m.sets.add(&listing{set, elements, min(steps, costlySteps-1)})
+		m.sets.add(made)
 	} else if kept, _ := m.sets.find(set, len(elements)); kept == nil && m.Pay(costlySteps*limits.TicksPerStep) {
-		m.sets.add(&listing{set, elements, costlySteps})
+		made.steps = costlySteps
+		m.sets.add(made)
 	}
 }
 

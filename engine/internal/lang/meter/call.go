@@ -187,6 +187,10 @@ func (c *call) payFor(position int) error {
 		return nil
 	case c.facts.Walks == facts.Skims:
 		size, err := p.size(value)
+		if size.HasMarks {
+			// Taking them off makes a copy.
+			return cmp.Or(err, p.spend(limits.WalksPerCall*size.Steps()))
+		}
 		return cmp.Or(err, p.tick(size.Ticks()))
 	}
 	return p.weigh(value)

@@ -78,7 +78,7 @@ func (c *copier) ticksOf(work func()) int {
 }
 
 // remember makes a part that is evaluated only when it may have changed.
-func (c *copier) remember(build func() hclsyntax.Expression) hclsyntax.Expression {
+func (c *copier) remember(build func() hclsyntax.Expression) *memo {
 	m := &memo{program: c.program}
 	m.ticks = c.ticksOf(func() { m.from = c.sourcesOf(func() { m.Expression = build() }) })
 	for _, enclosing := range slices.Backward(c.loops) {
@@ -163,7 +163,7 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 		return changed(expr, func(e *hclsyntax.TupleConsExpr) { e.Exprs = c.all(e.Exprs) })
 	case *hclsyntax.ConditionalExpr:
 		c.charge(ticksPerOperation)
-		return &conditional{expr, c.program, c.copy(expr.Condition), c.operand(expr.TrueResult), c.operand(expr.FalseResult)}
+		return &conditional{ConditionalExpr: expr, program: c.program, condition: c.copy(expr.Condition), ifTrue: c.operand(expr.TrueResult), ifFalse: c.operand(expr.FalseResult)}
 	case *hclsyntax.IndexExpr:
 		c.charge(2 * ticksPerAttribute)
 		return index{changed(expr, func(e *hclsyntax.IndexExpr) { e.Collection, e.Key = c.copy(e.Collection), c.copy(e.Key) }), c.Meter}
@@ -216,7 +216,7 @@ func (c *copier) reference(expr *hclsyntax.ScopeTraversalExpr) hclsyntax.Express
 		}
 		return &variable{expr, c.Meter, &enclosing.key}
 	}
-	made := &input{ScopeTraversalExpr: expr, meter: c.Meter, bit: loopBits + len(c.inputs)%inputBits}
+	made := &input{ScopeTraversalExpr: expr, meter: c.Meter, bit: loopBits + len(c.inputs)%inputBits, isUniform: c.isUniform(expr.Traversal)}
 	c.inputs, c.from = append(c.inputs, made), c.from|1<<made.bit
 	return made
 }

@@ -40,8 +40,9 @@ type Meter struct {
 	idle map[hclsyntax.Expression][]*program
 	// templates has the strings of JSON syntax that have been parsed.
 	templates map[jsonString]hclsyntax.Expression
-	// reuses and isApplying are set by Begin.
+	// reuses, isApplying and uniform are set by Begin.
 	reuses, isApplying bool
+	uniform            map[hcl.Range]bool
 }
 
 // New starts a budget.
@@ -71,11 +72,27 @@ func (m *Meter) Value(expr hcl.Expression, context *hcl.EvalContext) (cty.Value,
 
 // Begin starts on one declaration. Until the next Begin, what is worked out for one of its instances serves the others, so a context must not change
 // once it has been used. Nothing passes from one declaration to the next, so that each reads its own files and is charged the same in every run.
-func (m *Meter) Begin(isApplying bool) {
+// uniform has the places of the references that are expected to read the same in all instances of the declaration's module.
+func (m *Meter) Begin(isApplying bool, uniform map[hcl.Range]bool) {
 	m.sets.begin()
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.idle, m.templates, m.reuses, m.isApplying = nil, nil, true, isApplying
+	m.idle, m.templates, m.reuses, m.isApplying, m.uniform = nil, nil, true, isApplying, uniform
+}
+
+func (m *Meter) isUniform(reference hcl.Traversal) bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return len(m.uniform) > 0 && m.uniform[reference.SourceRange()]
+}
+
+// HasRepeated reports whether the latest evaluation of an expression only gave the value of the one before it.
+func (m *Meter) HasRepeated(expr hcl.Expression) bool {
+	native, _ := expr.(hclsyntax.Expression)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	idle := m.idle[native]
+	return len(idle) == 1 && idle[0].root.at != 0 && idle[0].root.at < idle[0].clock
 }
 
 func (m *Meter) isPlanning() bool {

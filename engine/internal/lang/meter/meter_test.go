@@ -95,7 +95,7 @@ func TestWhatDoesNotChangeIsEvaluatedOnce(t *testing.T) {
 			Variables: map[string]cty.Value{"shared": cty.EmptyObjectVal, "ten": ten},
 		}
 		budget, expr := meter.New(limits.Bounds{}), parse(t, test.source)
-		budget.Begin(true)
+		budget.Begin(true, nil)
 		for instance := range 3 {
 			context := block.NewChild()
 			context.Variables = map[string]cty.Value{"instance": cty.StringVal(strconv.Itoa(instance))}
@@ -117,7 +117,7 @@ func TestARepeatedDeclarationLeavesTheSameBudget(t *testing.T) {
 	}
 	context, expr := &hcl.EvalContext{Variables: map[string]cty.Value{"set": cty.SetVal(objects)}}, parse(t, `set[*].n`)
 	declare := func(budget *meter.Meter) meter.Usage {
-		budget.Begin(false)
+		budget.Begin(false, nil)
 		before := budget.Usage()
 		if _, diags := budget.Value(expr, context); diags != nil {
 			t.Fatal(diags)

@@ -26,7 +26,7 @@ const (
 // program is the metered copy of an expression. Its nodes remember their last values, so only one evaluation at a time may use it.
 type program struct {
 	*Meter
-	root   hclsyntax.Expression
+	root   *memo
 	inputs []*input
 	// isTrial is set if hcl is to evaluate the expression afterwards. The copy then takes no short way that hcl lacks.
 	isTrial bool
@@ -67,6 +67,8 @@ type input struct {
 	*hclsyntax.ScopeTraversalExpr
 	meter *Meter
 	bit   int
+	// isUniform is as in Begin. Only such a reference is compared whatever its value, since an equal copy of a large one takes a walk to recognize.
+	isUniform bool
 	// home is the context that defines the reference's first name. The instances of a block share the one that has all but count and each.
 	home    *hcl.EvalContext
 	value   cty.Value
@@ -85,14 +87,19 @@ func (i *input) refresh(context *hcl.EvalContext, isFirst bool) bool {
 	if context == i.home && !isFirst {
 		return false
 	}
-	before, hadText := values.String(i.value)
-	hadText = hadText && i.isFound
+	before, wasFound := i.value, i.isFound
 	if i.home, i.isFound = context, false; context != nil {
 		i.value, i.isFound = values.Follow(root, i.Traversal[1:])
 	}
-	// Each instance of a module has a context of its own, but they often agree in a path or a name.
-	now, hasText := values.String(i.value)
-	return !hadText || !hasText || !i.isFound || now != before
+	// Each instance of a module has a context of its own, but they often agree in a name or in what their call gives to all.
+	if isFirst || !wasFound || !i.isFound {
+		return true
+	}
+	if now, isText := values.String(i.value); isText {
+		was, wasText := values.String(before)
+		return !wasText || now != was
+	}
+	return !i.isUniform || !values.Identical(i.value, before)
 }
 
 func (i *input) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {

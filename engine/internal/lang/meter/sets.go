@@ -16,6 +16,8 @@ type listing struct {
 	elements []cty.Value
 	// steps is what the sorting cost.
 	steps int
+	// ticksToTell is what it may cost to tell the set from another that is equal or nearly so. It is 0 for a set of primitives.
+	ticksToTell int
 }
 
 // listings are the sets that a meter has listed.
@@ -35,6 +37,7 @@ const (
 	stepsWorthKeeping = 50
 	costlySteps       = 50_000
 	mostRecent        = 8
+	walksToTell       = 3
 )
 
 func (l *listing) isOf(set cty.Value, length int) bool {
@@ -53,26 +56,32 @@ func (l *listings) reset() {
 	l.recent, l.costly, l.used, l.usedBefore, l.steps = nil, nil, nil, 0, 0
 }
 
-// find returns the listing of a set or nil, and the number of recent ones that it had to tell from the set.
-func (l *listings) find(set cty.Value, length int) (found *listing, compared int) {
+// find returns the listing of a set or nil, and the price of the search. What it costs to find none is small beside the sorting that follows.
+func (l *listings) find(set cty.Value, length int) (found *listing, ticks int) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	isOfSet := func(kept *listing) bool { return kept.isOf(set, length) }
+	telling := 0
+	isOfSet := func(kept *listing) bool {
+		if len(kept.elements) == length {
+			telling += kept.ticksToTell
+		}
+		return kept.isOf(set, length)
+	}
 	for _, kept := range l.recent {
 		if isOfSet(kept) {
-			return kept, compared
+			return kept, ticks + telling
 		}
 		if len(kept.elements) == length {
-			compared++
+			ticks += 2 * length * ticksPerAttribute
 		}
 	}
 	if i := slices.IndexFunc(l.costly, isOfSet); i >= 0 {
 		if !slices.Contains(l.used[l.usedBefore:], l.costly[i]) {
 			l.used = append(l.used, l.costly[i])
 		}
-		return l.costly[i], compared
+		return l.costly[i], ticks + telling
 	}
-	return nil, compared
+	return nil, ticks
 }
 
 func (l *listings) add(made *listing) {
@@ -115,8 +124,8 @@ func (l *listings) repeat(needed []*listing) int {
 func (m *Meter) list(set cty.Value) ([]cty.Value, error) {
 	element, length := set.Type().ElementType(), set.LengthInt()
 	least := limits.Size{}.StepsToSort(element, length)
-	kept, compared := m.sets.find(set, length)
-	if err := m.tick(ticksPerLoop + (1+2*compared)*length*ticksPerAttribute); err != nil {
+	kept, searching := m.sets.find(set, length)
+	if err := m.tick(ticksPerLoop + length*ticksPerAttribute + searching); err != nil {
 		return nil, err
 	}
 	if kept != nil {
@@ -125,13 +134,13 @@ func (m *Meter) list(set cty.Value) ([]cty.Value, error) {
 	if err := m.check(m.ticks.Load() + int64(least)*limits.TicksPerStep); err != nil {
 		return nil, err
 	}
-	made := &listing{set, set.AsValueSlice(), least}
+	made := &listing{set: set, elements: set.AsValueSlice(), steps: least}
 	if length > 1 && !element.IsPrimitiveType() {
 		size, err := m.size(cty.TupleVal(made.elements))
 		if err != nil {
 			return nil, err
 		}
-		made.steps = size.StepsToSort(element, length)
+		made.steps, made.ticksToTell = size.StepsToSort(element, length), walksToTell*size.Ticks()
 	}
 	m.sets.add(made)
 	return made.elements, m.spend(made.steps)

@@ -16,6 +16,9 @@ func Equal(account Account, a, b *Operand) (isEqual, ok bool) {
 	if !a.isWhollyPlain(account) || !b.isWhollyPlain(account) {
 		return false, false
 	}
+	if values.Length(a.Value) != values.Length(b.Value) {
+		return false, true
+	}
 	ticks, ok := a.ticksToCompare(account)
 	if !ok || !account.Pay(ticks) {
 		return false, false
