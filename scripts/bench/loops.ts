@@ -67,6 +67,27 @@ resource "terraform_data" "host" {
       "t.tftpl": `\${user.name} reports to \${all[user.manager].team}\n`,
     },
   ],
+  [
+    "1,000 module instances that each validate one map of 1,000",
+    20,
+    {
+      "terraform.tfvars.json": JSON.stringify({ hosts }),
+      "main.tf": `variable "hosts" {}
+module "host" {
+  source   = "./host"
+  for_each = var.hosts
+  hosts    = var.hosts
+}
+`,
+      "host/main.tf": `variable "hosts" {
+  validation {
+    condition     = alltrue([for address in var.hosts : startswith(address, "10.")])
+    error_message = "All addresses must be private."
+  }
+}
+`,
+    },
+  ],
   ["a conditional over 5,000 objects", 5, overUsers(5000, "length(local.users) > 0 ? local.users : []")],
   ["`toset` of 5,000 objects", 5, overUsers(5000, "toset(local.users)")],
 ];
@@ -75,6 +96,7 @@ export function measureLoops(preview: Command, tofuPlan: Command, scratch: strin
   heading("Loops", ["input", "tofu", "target", "native"]);
   for (const [index, [name, target, files]] of loops.entries()) {
     const folder = written(join(scratch, `${index}`), files);
+    timeOnce(["tofu", "get"], folder);
     const theirs = timeOnce(tofuPlan, folder);
     row(name, duration(theirs), `${target}×`, speedUp(time(preview, folder), theirs, target));
   }

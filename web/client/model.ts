@@ -617,6 +617,6 @@ export type Whole = {
 };
 
 export type WholeTemplate = {
-  template: Template | null;
+  template: Template;
   variables?: number[];
 };

@@ -19,8 +19,8 @@ type Whole struct {
 
 // WholeTemplate is a template whose variables are given as positions in Whole.Variables.
 type WholeTemplate struct {
-	Template  *Template `json:"template"`
-	Variables []int     `json:"variables,omitempty"`
+	Template  Template `json:"template"`
+	Variables []int    `json:"variables,omitempty"`
 }
 
 // Whole computes the detail of every row, output, data source and template.
@@ -39,7 +39,7 @@ func (v *View) Whole() *Whole {
 	positions := map[*explain.Variable]int{}
 	for _, row := range v.Templates() {
 		template, variables := v.drawTemplate(v.renderings[row.ID])
-		entry := WholeTemplate{Template: template}
+		entry := WholeTemplate{Template: *template}
 		for _, variable := range variables {
 			if _, ok := positions[variable]; !ok {
 				positions[variable] = len(whole.Variables)

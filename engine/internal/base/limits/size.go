@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/zclconf/go-cty/cty"
@@ -15,6 +16,7 @@ type Size struct {
 	HasUnknowns, HasMarks bool
 	// work is what it takes cty to walk the value, and ownWork what it took to measure it.
 	work, ownWork int
+	depth         int
 }
 
 // These weights are relative times, as measured.
@@ -48,6 +50,25 @@ func (s Size) Steps() int { return s.work / workPerStep }
 
 // Ticks is what it cost to measure the value, apart from listing its sets.
 func (s Size) Ticks() int { return s.ownWork * TicksPerStep / workPerStep }
+
+// Plus is the size of two values together.
+func (s Size) Plus(other Size) Size {
+	return Size{
+		s.Elements + other.Elements, s.Bytes + other.Bytes, s.HasUnknowns || other.HasUnknowns, s.HasMarks || other.HasMarks,
+		s.work + other.work, s.ownWork + other.ownWork, max(s.depth, other.depth),
+	}
+}
+
+// Within is the size of an object or a tuple whose parts have this size together.
+func (s Size) Within(parts int) Size {
+	s.depth++
+	return s.Plus(Size{Elements: parts, work: parts * (workPerElement + workPerName)})
+}
+
+// CheckTotal checks a size that was added up against the limits on one value.
+func (b Bounds) CheckTotal(size Size) error {
+	return cmp.Or(b.Check(ValueDepth, size.depth), b.Check(ValueElements, size.Elements), b.Check(ValueBytes, size.Bytes))
+}
 
 // CheckValue checks a whole value against the limits. The walk ends at the first limit exceeded, so it is quick even for a value that was doubled thirty
 // times.
@@ -109,6 +130,7 @@ func (m *measurer) addWork(work, visits int) {
 }
 
 func (m *measurer) check(depth int) error {
+	m.depth = max(m.depth, depth)
 	switch {
 	case depth > m.mostDepth:
 		return m.bounds.Check(ValueDepth, depth)

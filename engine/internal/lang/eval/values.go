@@ -61,15 +61,18 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	if diags.HasErrors() {
 		return diags
 	}
-	// The instances of a module are often all given one large table, which is then converted once.
-	if last := node.accepted; last != nil && m.isGivenAgain(node, variable) && values.Identical(last.given, given.value) {
+	budget, argument := m.result.Graph.meter, m.argumentFor(variable)
+	// The instances of a module are often all given one large table, which is then converted once. Two values are compared only if they should be
+	// the very same, since an equal copy takes a walk to recognize, which nothing would pay for.
+	if last := node.accepted; last != nil && (node.isUniform || budget.HasRepeated(argument)) && values.Identical(last.given, given.value) {
 		m.set(node, result{last.value, given.doubt})
 		return diags
 	}
-	if diags := m.result.Graph.meter.Pass(given.value, variable.Type, m.givenAt(variable)); diags != nil {
-		return diags
+	mayHaveMarks, failure := budget.PassArgument(argument, given.value, variable.Type, m.givenAt(variable))
+	if failure != nil {
+		return failure
 	}
-	if !variable.Ephemeral && values.HasMarkDeep(given.value, marks.Ephemeral) {
+	if mayHaveMarks && !variable.Ephemeral && values.HasMarkDeep(given.value, marks.Ephemeral) {
 		return diag.Error(m.givenAt(variable), "Variable does not allow ephemeral value", "The value is ephemeral, so var.%s must say ephemeral = true.", variable.Name)
 	}
 	value, err := variable.Accept(given.value)
@@ -86,16 +89,6 @@ func (m *Module) variable(node *Node, variable *config.Variable) hcl.Diagnostics
 	}
 	m.set(node, result{value, given.doubt})
 	return diags
-}
-
-// isGivenAgain reports whether the argument that was just evaluated should be the very value that the instance before got. Only then are the two compared
-// at no cost: an equal copy takes a walk to recognize, which nothing would pay for.
-func (m *Module) isGivenAgain(node *Node, variable *config.Variable) bool {
-	if node.isUniform {
-		return true
-	}
-	argument := m.Config.Call.Arguments[variable.Name]
-	return argument != nil && m.result.Graph.meter.HasRepeated(argument.Expr)
 }
 
 // acceptance is a value that was given for a variable, and what the variable made of it.
@@ -119,10 +112,18 @@ func (m *Module) given(node *Node, variable *config.Variable) (given result, ori
 	return result{value: variable.Default}, "its default", nil
 }
 
+// argumentFor returns the expression by which the module's call sets a variable, or nil.
+func (m *Module) argumentFor(variable *config.Variable) hcl.Expression {
+	if call := m.Config.Call; call != nil && call.Arguments[variable.Name] != nil {
+		return call.Arguments[variable.Name].Expr
+	}
+	return nil
+}
+
 // givenAt returns the range of the module argument that sets a variable, or else of the variable's declaration.
 func (m *Module) givenAt(variable *config.Variable) hcl.Range {
-	if call := m.Config.Call; call != nil && call.Arguments[variable.Name] != nil {
-		return call.Arguments[variable.Name].Expr.Range()
+	if argument := m.argumentFor(variable); argument != nil {
+		return argument.Range()
 	}
 	if input := m.Config.Inputs[variable.Name]; m.Config.Call == nil && input.Expr != nil {
 		return input.Range

@@ -97,20 +97,15 @@ func (m *Meter) produce(value cty.Value) error {
 	return m.spend(values.Length(value) / limits.ElementsPerStep)
 }
 
-// watched is an expression whose value is checked before anything else sees it.
-type watched struct {
+// skimmed is an argument of try or can that is left to hcl, which walks its value.
+type skimmed struct {
 	hclsyntax.Expression
 	meter *Meter
-	check func(cty.Value) error
 }
 
-func (m *Meter) watch(expr hclsyntax.Expression, check func(cty.Value) error) hclsyntax.Expression {
-	return &watched{expr, m, check}
-}
-
-func (w *watched) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	value, diags := w.Expression.Value(context)
-	if w.meter.isSpent() || !w.meter.allows(w.check(value), w) {
+func (s skimmed) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diags := s.Expression.Value(context)
+	if s.meter.isSpent() || !s.meter.allows(s.meter.skim(value), s) {
 		return cty.DynamicVal, nil
 	}
 	return value, diags

@@ -9,21 +9,30 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
 	"github.com/planlens/planlens/engine/internal/lang/facts"
 	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
-// box is the type of a large template variable that is within the limits and has no marks. Each call of a template searches all its variables for
-// both, and the instances of a block are often all given one table. A box ends that search, and is made only when its content changes.
-var box = cty.Capsule("template variable", reflect.TypeFor[cty.Value]())
+// boxed is a large template variable that is within the limits. Each call of a template searches all its variables for marks and against the limits, and
+// the instances of a block are often all given one table. A box ends that search, and is made only when its content changes.
+type boxed struct{ given, unmarked cty.Value }
 
-// Unboxed returns the value of a template variable as the meter hands it to templatefile and templatestring.
+// box carries all the marks of its content.
+var box = cty.Capsule("template variable", reflect.TypeFor[boxed]())
+
+// Unboxed returns the value of a template variable as the meter hands it to templatefile and templatestring. Taking the marks off a box takes them off its content.
 func Unboxed(variable cty.Value) cty.Value {
 	if variable.Type() != box {
 		return variable
 	}
-	return *variable.EncapsulatedValue().(*cty.Value)
+	plain, _ := variable.Unmark()
+	content := plain.EncapsulatedValue().(*boxed)
+	if variable.IsMarked() {
+		return content.given
+	}
+	return content.unmarked
 }
 
 // boxing is an expression that gives one variable to a template, or with isMany an object of them.
@@ -56,34 +65,45 @@ func (c *call) withBoxing(vars hclsyntax.Expression) hclsyntax.Expression {
 	return &boxing{vars, c, true}
 }
 
+func (c *copier) boxing(written boxing) hclsyntax.Expression {
+	if written.Expression = c.copy(written.Expression); !written.isMany {
+		written.Expression = &measured{Expression: written.Expression, program: c.program}
+	}
+	return &written
+}
+
 func (b *boxing) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	value, diags := b.Expression.Value(context)
-	if len(diags) > 0 || value.IsMarked() || values.Length(value) == 0 {
+	if len(diags) > 0 || values.Length(value) == 0 {
 		return value, diags
 	}
 	if _, isBuiltIn := b.call.find(context); !isBuiltIn {
 		return value, nil
 	}
 	if !b.isMany {
-		return b.boxed(value), nil
+		return b.boxOf(value, b.Expression.(*measured).size), nil
 	}
 	variables := maps.Collect(values.Members(value))
 	if len(variables) == 0 || !b.call.program.Pay(quick.TicksPerObject+len(variables)*quick.TicksPerAttribute) {
 		return value, nil
 	}
 	for name, variable := range variables {
-		variables[name] = b.boxed(variable)
+		if size, ok := b.call.program.Measure(variable); ok {
+			variables[name] = b.boxOf(variable, size)
+		}
 	}
 	return cty.ObjectVal(variables), nil
 }
 
-func (b *boxing) boxed(variable cty.Value) cty.Value {
+func (b *boxing) boxOf(variable cty.Value, size limits.Size) cty.Value {
 	const leastElements = 32
-	if variable.Type().IsPrimitiveType() {
-		return variable
+	switch {
+	case size.Elements < leastElements:
+	case !size.HasMarks:
+		return cty.CapsuleVal(box, &boxed{variable, variable})
+	case b.call.program.Pay(limits.WalksPerCall * size.Steps() * limits.TicksPerStep):
+		unmarked, marks := variable.UnmarkDeep()
+		return cty.CapsuleVal(box, &boxed{variable, unmarked}).WithMarks(marks)
 	}
-	if size, ok := b.call.program.Measure(variable); !ok || size.HasMarks || size.Elements < leastElements {
-		return variable
-	}
-	return cty.CapsuleVal(box, &variable)
+	return variable
 }

@@ -237,7 +237,7 @@ func (c *call) attempt(context *hcl.EvalContext, isBuiltIn bool) (cty.Value, hcl
 		if expr.Args[i] = arg.expr; i < evaluated && !isAbsent(arg.expr) {
 			expr.Args[i] = arg.evaluated()
 		}
-		expr.Args[i] = p.watch(expr.Args[i], p.skim)
+		expr.Args[i] = skimmed{expr.Args[i], p.Meter}
 	}
 	return expr.Value(context)
 }

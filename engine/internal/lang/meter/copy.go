@@ -40,7 +40,7 @@ func (m *Meter) compile(expr hclsyntax.Expression, isTrial bool) *program {
 	c.root = c.remember(func() hclsyntax.Expression {
 		made := c.copy(expr)
 		if c.builds {
-			return m.watch(made, m.measure)
+			return &measured{Expression: made, program: c.program}
 		}
 		return made
 	})
@@ -183,7 +183,7 @@ func (c *copier) copyPlain(expr hclsyntax.Expression) hclsyntax.Expression {
 		// A trace evaluates a key by itself.
 		return c.key(expr)
 	case *boxing:
-		return changed(expr, func(e *boxing) { e.Expression = c.copy(e.Expression) })
+		return c.boxing(*expr)
 	case *hclsyntax.AnonSymbolExpr:
 		c.from |= splatItem
 	}

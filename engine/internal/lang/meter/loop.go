@@ -40,7 +40,7 @@ func (c *copier) loop(written *hclsyntax.ForExpr) hclsyntax.Expression {
 	l.collection = c.operand(written.CollExpr)
 	if c.builds {
 		// The collection is measured because nested loops can name a value and double it at each level.
-		l.collection.expr = c.watch(l.collection.expr, c.measure)
+		l.collection.expr = &measured{Expression: l.collection.expr, program: c.program}
 	}
 	outer := c.from
 	c.loops = append(c.loops, l)

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/lang/quick"
 )
 
@@ -18,6 +19,8 @@ type memo struct {
 	value cty.Value
 	// at is the time of the value, or 0 if there is none.
 	at int
+	// size is that of the value, once sizeOf has needed it.
+	size *limits.Size
 
 	// loop is the innermost one whose variables the part reads, or nil. If it runs again over the same collection, as the inner loop of a join
 	// does, column keeps the part's value for each turn. That holds while rest, the other sources, are as they were at restAt.
@@ -41,7 +44,7 @@ func (m *memo) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	}
 	value, diags := m.Expression.Value(context)
 	if m.at = 0; len(diags) == 0 && !p.isSpent() {
-		m.value, m.at = value, p.clock
+		m.value, m.at, m.size = value, p.clock, nil
 		if cell != nil {
 			*cell = value
 		}

@@ -88,11 +88,32 @@ func (m *Meter) isUniform(reference hcl.Traversal) bool {
 
 // HasRepeated reports whether the latest evaluation of an expression only gave the value of the one before it.
 func (m *Meter) HasRepeated(expr hcl.Expression) bool {
-	native, _ := expr.(hclsyntax.Expression)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	idle := m.idle[native]
-	return len(idle) == 1 && idle[0].root.at != 0 && idle[0].root.at < idle[0].clock
+	last := m.lastRun(expr)
+	return last != nil && last.root.at < last.clock
+}
+
+// measuredSize returns the size that was found for a value when an expression has just given it.
+func (m *Meter) measuredSize(expr hcl.Expression, value cty.Value) (limits.Size, bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if last := m.lastRun(expr); last != nil {
+		// Another call of the same module may have evaluated the expression meanwhile.
+		if root, ok := last.root.Expression.(*measured); ok && values.Identical(last.root.value, value) {
+			return root.size, true
+		}
+	}
+	return limits.Size{}, false
+}
+
+// lastRun returns the program that last evaluated an expression, if it gave a value without diagnostics. The caller holds the mutex.
+func (m *Meter) lastRun(expr hcl.Expression) *program {
+	native, _ := expr.(hclsyntax.Expression)
+	if idle := m.idle[native]; len(idle) > 0 && idle[len(idle)-1].root.at != 0 {
+		return idle[len(idle)-1]
+	}
+	return nil
 }
 
 func (m *Meter) isPlanning() bool {

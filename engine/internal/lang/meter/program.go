@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planlens/planlens/engine/internal/base/limits"
 	"github.com/planlens/planlens/engine/internal/base/values"
 )
 
@@ -43,7 +44,7 @@ func (p *program) run(context *hcl.EvalContext, reuses bool) (cty.Value, hcl.Dia
 	}
 	for _, input := range p.inputs {
 		if input.refresh(context, p.began == p.clock) {
-			p.changedAt[input.bit] = p.clock
+			p.changedAt[input.bit], input.size = p.clock, nil
 		}
 	}
 	return p.root.Value(context)
@@ -73,6 +74,8 @@ type input struct {
 	home    *hcl.EvalContext
 	value   cty.Value
 	isFound bool
+	// size is that of the value, once sizeOf has needed it.
+	size *limits.Size
 }
 
 // refresh looks the reference up for a new run, and reports whether its value may have changed.

@@ -19,17 +19,32 @@ func (m *Meter) Pass(value cty.Value, want cty.Type, at hcl.Range) hcl.Diagnosti
 	return m.Failure()
 }
 
+// PassArgument is Pass for the value that a module's argument has just given. The argument may be nil. It reports false if the value is sure to have no marks.
+func (m *Meter) PassArgument(argument hcl.Expression, value cty.Value, want cty.Type, at hcl.Range) (mayHaveMarks bool, diags hcl.Diagnostics) {
+	size, ok := m.measuredSize(argument, value)
+	if !ok {
+		size = m.pass(value, want, at)
+	} else if size.HasMarks || want != cty.DynamicPseudoType {
+		m.fails(m.payToConvert(value, size, want), at)
+	}
+	return size.HasMarks, m.Failure()
+}
+
 func (m *Meter) pass(value cty.Value, want cty.Type, at hcl.Range) limits.Size {
 	size, err := m.size(value)
 	if err == nil {
-		walks := 1
-		if !want.IsPrimitiveType() && want != cty.DynamicPseudoType && !value.Type().Equals(want) {
-			walks = limits.WalksPerCall
-		}
-		err = m.spend(walks*size.Steps() + limits.ComparisonsToConvert(value.Type(), want, true)/limits.ComparisonsPerStep)
+		err = m.payToConvert(value, size, want)
 	}
 	m.fails(err, at)
 	return size
+}
+
+func (m *Meter) payToConvert(value cty.Value, size limits.Size, want cty.Type) error {
+	walks := 1
+	if !want.IsPrimitiveType() && want != cty.DynamicPseudoType && !value.Type().Equals(want) {
+		walks = limits.WalksPerCall
+	}
+	return m.spend(walks*size.Steps() + limits.ComparisonsToConvert(value.Type(), want, true)/limits.ComparisonsPerStep)
 }
 
 // Hold charges like Pass, and also counts the value towards the limits on the size of a plan.

@@ -24,12 +24,16 @@ const tableType = `map(object({ size = string, tags = map(string), zone = option
 func TestATableThatAllInstancesReadIsPaidForOnce(t *testing.T) {
 	bounds := stated.Restating(limits.Steps, 100_000)
 	for name, test := range map[string]struct{ given, declared, read string }{
-		"by a type":               {`local.table`, "type = " + tableType, `var.given["h${var.i}"]`},
-		"by a loop in the module": {`local.table`, "", `{ for name, row in var.given : name => row.size }["h${var.i}"]`},
-		"by a validation":         {`local.table`, "validation {\ncondition = alltrue([for row in var.given : row.size >= 0])\nerror_message = \"No.\"\n}", `1`},
-		"by a template":           {`local.table`, "", `templatefile("t", { table = var.given, i = var.i })`},
-		"by a conditional":        {`local.rows`, "", `length(var.i % 2 == 0 ? var.given : [])`},
-		"picked by a name":        {`{ a = local.table, b = local.other }[each.value]`, "type = " + tableType, `1`},
+		"by a type":                     {`local.table`, "type = " + tableType, `var.given["h${var.i}"]`},
+		"by a loop in the module":       {`local.table`, "", `{ for name, row in var.given : name => row.size }["h${var.i}"]`},
+		"by a validation":               {`local.table`, "validation {\ncondition = alltrue([for row in var.given : row.size >= 0])\nerror_message = \"No.\"\n}", `1`},
+		"by a template":                 {`local.table`, "", `templatefile("t", { table = var.given, i = var.i })`},
+		"by a template, in part secret": {`local.secret`, "", `templatefile("t", { table = var.given, i = var.i })`},
+		"within an object":              {`{ net = [local.table], i = each.key }`, "", `{ all = var.given.net[0].h1, i = var.i }`},
+		"within a merge":                {`merge({ table = local.table }, { i = each.key })`, "", `1`},
+		"within a local value":          {`local.table`, "", `{ table = var.given, i = var.i }`},
+		"by a conditional":              {`local.rows`, "", `length(var.i % 2 == 0 ? var.given : [])`},
+		"picked by a name":              {`{ a = local.table, b = local.other }[each.value]`, "type = " + tableType, `1`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			given := sources{
@@ -41,6 +45,33 @@ func TestATableThatAllInstancesReadIsPaidForOnce(t *testing.T) {
 				t.Errorf("got %.600s, want a plan", describe(result))
 			}
 		})
+	}
+}
+
+func TestWhatALaterInstancePutsBesideATableIsChecked(t *testing.T) {
+	bounds := stated.Restating(limits.ValueElements, 2000)
+	for late, want := range map[string]string{
+		`var.token`:   "does not allow ephemeral value",
+		`local.other`: "the elements in one value",
+		`local.deep`:  "the nesting of one value",
+	} {
+		for _, given := range []string{`{ table = local.table, late = PICK }`, `merge({ table = local.table }, { late = PICK })`, `[local.table, PICK]`} {
+			given = strings.ReplaceAll(given, "PICK", "count.index < 3 ? null : "+late)
+			files := sources{"m/main.tf": []byte(`variable "given" {}`), "main.tf": []byte(tables + `
+variable "token" {
+  ephemeral = true
+  default   = "t"
+}
+locals { deep = jsondecode("${join("", [for i in range(128) : "["])}${join("", [for i in range(128) : "]"])}") }
+module "m" {
+  source = "./m"
+  count  = 4
+  given  = ` + given + `
+}`)}
+			if got := describe(new(preview.Previewer).Run(t.Context(), within(bounds, requestOf(t, files, nil)))); !strings.Contains(got, "main.tf:17") || !strings.Contains(got, want) {
+				t.Errorf("%s: got %.300s, want %s", given, got, want)
+			}
+		}
 	}
 }
 
