@@ -69,7 +69,7 @@ func TestQuickFormsAgreeWithTheFunctions(t *testing.T) {
 	m := newMaker()
 	for signature := range strings.FieldsSeq(`alltrue:b anytrue:b contains:ts contains:ln contains:ll index:ts index:ln index:lm element:ln length:l
 		length:m length:s lookup:ms lookup:mss lookup:msl compact:t concat:ll concat:tt distinct:t flatten:l keys:m merge:mm range:n slice:lnn sort:t sum:l
-		tolist:l values:m zipmap:tl setintersection:tt setsubtract:tt setunion:tt setproduct:lt toset:t coalesce:ss endswith:ss format:ss format:sn
+		tolist:l values:m zipmap:tl setintersection:tt setsubtract:tt setunion:tt setproduct:lt toset:t coalesce:ss coalesce:nn coalesce:tt coalesce:mm endswith:ss format:ss format:sn
 		format:ssn join:st lower:s replace:sss split:ss startswith:ss strcontains:ss tostring:s tostring:n trimprefix:ss trimspace:s trimsuffix:ss upper:s regexall:ss
 		cidrhost:pn cidrsubnet:pnn format:fs format:fn format:fc formatlist:ft formatlist:ss formatlist:gts formatlist:gtt jsonencode:l jsonencode:m
 		jsonencode:s matchkeys:ttt regex:ss setproduct:tt setproduct:qq substr:snn`) {

@@ -152,3 +152,22 @@ func collect(account Account, from *Operand, want cty.Type) (cty.Value, bool) {
 	}
 	return converter{account.Bounds()}.convertParts(from.Value, want)
 }
+
+// firstOfOneType is coalesce for values that are not strings and need no conversion.
+func firstOfOneType(account Account, args []*Operand) (first cty.Value, isFound bool) {
+	ty := args[0].Value.Type()
+	for _, arg := range args {
+		size, ok := arg.typeSize(account)
+		if !ok || !account.Pay(size.Ticks()) || ty == cty.String || !arg.Value.Type().Equals(ty) {
+			return declined()
+		}
+		switch {
+		case arg.Value.IsNull():
+		case !arg.isWhollyPlain(account):
+			return declined()
+		case !isFound:
+			first, isFound = arg.Value, true
+		}
+	}
+	return first, isFound && !ty.HasDynamicTypes()
+}

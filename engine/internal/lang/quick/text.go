@@ -76,11 +76,11 @@ func toString(account Account, args []*Operand) (cty.Value, bool) {
 	return textOf(account, text)
 }
 
-func coalesce(_ Account, args []*Operand) (first cty.Value, isFound bool) {
+func coalesce(account Account, args []*Operand) (first cty.Value, isFound bool) {
 	for _, arg := range args {
 		value := arg.Value
 		if value.IsMarked() || !value.IsKnown() || (value.Type() != cty.String && value.Type() != cty.DynamicPseudoType) {
-			return declined()
+			return firstOfOneType(account, args)
 		}
 		if !isFound && values.Text(value) != "" {
 			first, isFound = value, true
