@@ -30,7 +30,7 @@ func OutputChanges(walk *eval.Result, stored *state.State, options Options) []*O
 		if value, doubt, ok := walk.Root.Output(name); ok {
 			change.After, _ = values.UnmarkDeep(value)
 			change.AfterSensitive, change.Doubt = declared[name].Sensitive, doubt
-			change.decide(walk.Graph.Config.Folder.Bounds(), wasStored, walk.Graph.HasOpenTypes())
+			change.decide(walk.Graph.Config.Folder.Bounds(), wasStored, walk.IsOutputLoose(name))
 		} else if !wasStored || options.IsPartial() {
 			continue
 		}

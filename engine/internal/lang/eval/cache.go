@@ -54,8 +54,8 @@ type cacheEntry struct {
 	version int
 	results results
 	// call and provider are the versions of the node's module call and of a resource's provider block.
-	call, provider int
-	isConstant     bool
+	call, provider      int
+	isConstant, isLoose bool
 	// declaredType is a variable's type constraint, which a block with no instances sees in place of the value.
 	declaredType cty.Type
 
@@ -101,9 +101,6 @@ type cacheUse struct {
 
 func (m *Cache) use(g *Graph) *cacheUse {
 	surroundings := slices.Sorted(slices.Values(slices.Concat(g.offlineFunctions, g.functionOrigins)))
-	if g.hasOpenTypes {
-		surroundings = append(surroundings, "open types")
-	}
 	if m.entries == nil || !slices.Equal(m.surroundings, surroundings) {
 		m.entries, m.surroundings = make(map[entryKey]*cacheEntry, len(g.nodes)), surroundings
 	}
@@ -136,7 +133,7 @@ func (r *cacheUse) versionOf(node *Node) int {
 }
 
 func (r *cacheUse) begin(g *Graph, node *Node) *cacheEntry {
-	now := &cacheEntry{isConstant: node.isConstant, source: node.source, inputs: make([]int, len(node.deps))}
+	now := &cacheEntry{isConstant: node.isConstant, isLoose: node.isLoose, source: node.source, inputs: make([]int, len(node.deps))}
 	for i, dep := range node.deps {
 		if now.inputs[i] = r.versionOf(dep); dep.symbol.kind == providerSymbol && node.resource != nil {
 			now.provider = now.inputs[i]

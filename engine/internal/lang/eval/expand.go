@@ -55,7 +55,7 @@ func (f *frame) instancesOf(repetition config.Repetition) (expansion, hcl.Diagno
 	if diags.HasErrors() {
 		return expansion{}, diags
 	}
-	argument, expanded, problem := expandValue(f.meter.Bounds(), repetition, evaluated.value, f.module.result.Graph.hasOpenTypes)
+	argument, expanded, problem := expandValue(f.meter.Bounds(), repetition, evaluated.value, evaluated.value.Type().IsTupleType() && f.isLoose(expr))
 	if problem == notKnown && !evaluated.doubt.IsSet() {
 		evaluated.doubt = f.hiddenDoubt(expr)
 	}

@@ -32,7 +32,6 @@ type Graph struct {
 	declared      map[*config.Tree]map[symbol]*Node
 	resources     map[addrs.ConfigResource]*Resource
 	providerNodes map[addrs.ProviderConfig]*Node
-	hasOpenTypes  bool
 }
 
 // Node is a declaration or an added step. It runs after all its dependencies have run without error.
@@ -61,6 +60,8 @@ type Node struct {
 	isConstant bool
 	// isUniform is set by a walk if nothing that the node reads differs between the instances of its module.
 	isUniform bool
+	// isLoose is set by a walk if the node's value may be made from an object of an open type, whose sets, lists and maps read as tuples and objects.
+	isLoose bool
 
 	// accepted is the last collection that a variable was given. A node evaluates the instances of its module one at a time.
 	accepted *acceptance
@@ -117,9 +118,6 @@ func (g *Graph) Resource(addr addrs.ConfigResource) *Resource { return g.resourc
 
 // Resources lists all resource, data and ephemeral blocks.
 func (g *Graph) Resources() []*Resource { return resourcesAmong(g.nodes) }
-
-// HasOpenTypes reports whether some values come from resources whose types are not known.
-func (g *Graph) HasOpenTypes() bool { return g.hasOpenTypes }
 
 func resourcesAmong(nodes []*Node) []*Resource {
 	var resources []*Resource

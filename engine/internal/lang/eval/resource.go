@@ -93,7 +93,7 @@ func (b *builder) describe(resource *Resource, read map[string]hcl.Range) bool {
 		node.broken = true
 		return false
 	}
-	resource.Type, b.hasOpenTypes = ty, b.hasOpenTypes || ty.Open
+	resource.Type = ty
 	resource.Body, diags = block.Bind(ty.Schema)
 	b.report(node, diags)
 	return true

@@ -25,7 +25,7 @@ func (n *Node) hasTypeAsIn(earlier results) bool {
 
 // gaveTheSame reports whether two runs of a node look the same to every node that depends on it.
 func (n *Node) gaveTheSame(now, earlier *cacheEntry, holds bool) bool {
-	if now.isConstant != earlier.isConstant || (n.symbol.kind == providerSymbol && !now.hasSourceOf(earlier)) {
+	if now.isConstant != earlier.isConstant || now.isLoose != earlier.isLoose || (n.symbol.kind == providerSymbol && !now.hasSourceOf(earlier)) {
 		return false
 	}
 	if n.symbol.kind == variableSymbol && !now.declaredType.Equals(earlier.declaredType) {

@@ -70,6 +70,7 @@ func (g *Graph) Walk(ctx context.Context, options Options) (*Result, hcl.Diagnos
 	}
 	markConstants(nodes)
 	markUniform(nodes)
+	markLoose(nodes)
 	nodes = g.selected(nodes, options.Selection)
 	diags = append(diags, w.runAll(nodes)...)
 	if ctx.Err() != nil {

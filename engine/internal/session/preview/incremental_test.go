@@ -174,6 +174,10 @@ func TestAnEditReachesAllThatItBearsOn(t *testing.T) {
 		"a file that two calls of a module read": {
 			"main.tf": `module "a" { source = "./m" }` + "\n" + `module "b" { source = "./m" }`, "m/main.tf": reading(`[for i in [1, 2] : yamldecode(file("f"))]`), "f": "«a|b»",
 		},
+		"a tuple that may be a set no more": {"main.tf": `resource "acme_disk" "a" { zones = ["a"] }
+			variable "zone" { default = "a" }
+			locals { zones = «acme_disk.a.zones|[var.zone]» }
+			resource "terraform_data" "zone" { for_each = local.zones }`},
 		"a missing file": {"main.tf": reading(`[fileexists("b"), try(file("b"), "")]`), "«a|b»": "text"},
 		"a listing":      {"main.tf": reading(`fileset(".", "*.txt")`), "«a|b».txt": ""},
 		"the clock":      {"main.tf": reading(`templatefile("t", {})`), "t": "${plantimestamp()}"},
