@@ -81,7 +81,8 @@ func instanceReader(b *block, readings []string, secret bool) func(dice) text {
 		case b.repeat == single:
 			return text{fmt.Sprintf(reading, whole), secret}
 		case b.repeat == enabled:
-			return text{fmt.Sprintf(`(%s != null ? %s : "off")`, whole, fmt.Sprintf(reading, whole)), secret}
+			// Before OpenTofu 1.12, the comparison is sensitive if any attribute is.
+			return text{fmt.Sprintf(`(nonsensitive(%s != null) ? %s : "off")`, whole, fmt.Sprintf(reading, whole)), secret}
 		case d.oneIn(2):
 			return text{fmt.Sprintf(`try(%s, "absent")`, fmt.Sprintf(reading, whole+b.repeat.firstKey())), secret}
 		}
