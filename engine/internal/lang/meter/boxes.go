@@ -1,7 +1,6 @@
 package meter
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -83,10 +82,10 @@ func (b *boxing) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	if !b.isMany {
 		return b.boxOf(value, b.Expression.(*measured).size), nil
 	}
-	variables := maps.Collect(values.Members(value))
-	if len(variables) == 0 || !b.call.program.Pay(quick.TicksPerObject+len(variables)*quick.TicksPerAttribute) {
+	if value.IsMarked() || !values.HasNames(value) || !b.call.program.Pay(quick.TicksPerObject+values.Length(value)*quick.TicksPerAttribute) {
 		return value, nil
 	}
+	variables := values.Attributes(value)
 	for name, variable := range variables {
 		if size, ok := b.call.program.Measure(variable); ok {
 			variables[name] = b.boxOf(variable, size)

@@ -37,7 +37,8 @@ const (
 	stepsWorthKeeping = 50
 	costlySteps       = 50_000
 	mostRecent        = 8
-	walksToTell       = 3
+	// walksToTell is the price of comparing two sets, in walks over one of them.
+	walksToTell = 3
 )
 
 func (l *listing) isOf(set cty.Value, length int) bool {
