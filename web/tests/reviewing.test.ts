@@ -234,7 +234,8 @@ test("the report has every root, and JavaScript gets what the command prints", a
   await prod.click();
   await page.getByRole("tab", { name: "Graph" }).click();
   await expectAccessible(page);
-  await page.goBack();
+  // In Firefox, goBack waits for a load that going back within a page does not bring.
+  await page.evaluate(() => history.back());
   await expect(prod).toBeFocused();
   expect(faults).toEqual([]);
   await page.context().close();
