@@ -52,7 +52,7 @@ func (c *call) withBoxing(vars hclsyntax.Expression) hclsyntax.Expression {
 			}
 		})
 	case *hclsyntax.FunctionCallExpr:
-		if facts.Name(vars) == "merge" && !vars.ExpandFinal {
+		if facts.Of(facts.Name(vars)).Picks == facts.Merged && !vars.ExpandFinal {
 			return changed(vars, func(e *hclsyntax.FunctionCallExpr) {
 				e.Args = slices.Clone(e.Args)
 				for i, arg := range e.Args {
